@@ -1,0 +1,73 @@
+export type Stage =
+  | 'vertex'
+  | 'fragment'
+  | 'compute'
+  | 'geometry'
+  | 'hull'
+  | 'domain'
+  | 'mesh'
+  | 'amplification'
+  | 'raygeneration'
+  | 'intersection'
+  | 'anyhit'
+  | 'closesthit'
+  | 'miss'
+  | 'callable'
+
+export type SpirvVersion = '1.0' | '1.1' | '1.2' | '1.3' | '1.4' | '1.5' | '1.6'
+export type HlslVersion = 2016 | 2018 | 2021
+export type BufferLayoutRules = 'vulkan' | 'directx' | 'gl' | 'scalar'
+export type WarningLevel = 'off' | 'warning' | 'error'
+
+export interface BindingShift {
+  b?: number
+  t?: number
+  s?: number
+  u?: number
+}
+
+export interface CompileOptions {
+  /** Else from `[shader("…")]`, the file name (`.frag`, `.vert`, `.ps` …), then the signature. */
+  stage?: Stage
+  /** Else `main`, else the only candidate. */
+  entryPoint?: string
+  /** Macros. `true` and `false` become `1` and `0`. */
+  defines?: Record<string, string | number | boolean>
+  /** Else the lowest that the shader needs. */
+  spirvVersion?: SpirvVersion
+  /** @default 2021 */
+  hlslVersion?: HlslVersion
+  /** Accept `sampler2D` and `tex2D`, and read `POSITION` and `COLOR0` outputs as system values. */
+  dx9?: boolean
+  /** Make `half` and the `min16` types 16 bits wide, and accept `float16_t`, `int16_t` and `uint16_t`. */
+  enable16BitTypes?: boolean
+  /** @default 'vulkan' */
+  layout?: BufferLayoutRules
+  /** @default 'column' */
+  matrixPacking?: 'column' | 'row'
+  /** Added to the register numbers of each class. */
+  bindingShift?: BindingShift
+  /** Pins a semantic to a location in every stage. */
+  semanticLocations?: Record<string, number>
+  /** Negates the Y of the `SV_Position` output. */
+  invertY?: boolean
+  /** With `false` the output is still legal. @default true */
+  optimize?: boolean
+  /** Also write WGSL. It never changes the SPIR-V. @default false */
+  wgsl?: boolean
+  /** Silences a warning, or makes it an error, by its code. The key `all` stands for the rest. */
+  warnings?: Record<string, WarningLevel>
+}
+
+export interface IncludedFile {
+  fileName: string
+  source: string
+}
+
+/** `from` is the name of the including file; `system` is true for `#include <path>`. */
+export type IncludeResolver = (path: string, from: string, system: boolean) => IncludedFile | undefined
+
+export interface SourceOptions extends CompileOptions {
+  fileName?: string
+  resolveInclude?: IncludeResolver
+}

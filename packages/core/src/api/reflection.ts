@@ -1,0 +1,126 @@
+import type { Stage } from './options.ts'
+
+/** Plain JSON, with names and types as the HLSL spells them. */
+export interface Reflection {
+  stage: Stage
+  /** As in the SPIR-V. The WGSL has one entry point, so needs no name. */
+  entryPoint: string
+  inputs: Varying[]
+  outputs: Varying[]
+  builtins: BuiltinVarying[]
+  resources: Resource[]
+  pushConstants?: PushConstants
+  specConstants: SpecConstant[]
+  workgroupSize?: [number, number, number]
+  capabilities: string[]
+  extensions: string[]
+  /** With `wgsl` on: the `GPUFeatureName`s that the device must have. */
+  webgpu?: { features: string[] }
+}
+
+export interface Varying {
+  name: string
+  semantic?: string
+  type: string
+  location: number
+  locationCount: number
+  /** The HLSL qualifiers, such as `nointerpolation` or `noperspective centroid`. */
+  interpolation?: string
+}
+
+export interface BuiltinVarying {
+  name: string
+  semantic?: string
+  type: string
+  /** SPIR-V's name, such as `FragCoord`. */
+  builtin: string
+  direction: 'input' | 'output'
+}
+
+export type ResourceKind =
+  | 'uniformBuffer'
+  | 'storageBuffer'
+  | 'sampledImage'
+  | 'storageImage'
+  | 'sampler'
+  | 'combinedImageSampler'
+  | 'uniformTexelBuffer'
+  | 'storageTexelBuffer'
+  | 'inputAttachment'
+  | 'accelerationStructure'
+
+export interface Resource {
+  /** A cbuffer goes by its block's name, loose uniforms by `$Globals`, and a hidden counter by `counter.var.NAME`. */
+  name: string
+  type: string
+  kind: ResourceKind
+  set: number
+  binding: number
+  count: number | 'unbounded'
+  used: boolean
+  writable: boolean
+  /** A constant buffer's block, or a structured buffer's element, whose `size` is then the stride. */
+  layout?: Layout
+  /** With `wgsl` on. */
+  webgpu?: WebgpuBinding
+}
+
+/** A bind group layout entry, less its visibility. */
+export interface WebgpuBinding {
+  group: number
+  binding: number
+  buffer?: { type: 'uniform' | 'storage' | 'read-only-storage'; minBindingSize: number }
+  sampler?: { type: 'filtering' | 'non-filtering' | 'comparison' }
+  texture?: {
+    /** `unfilterable-float` where the shader never filters the texture, since that accepts the most formats. */
+    sampleType: 'float' | 'unfilterable-float' | 'depth' | 'sint' | 'uint'
+    viewDimension: WebgpuViewDimension
+    multisampled: boolean
+  }
+  storageTexture?: {
+    access: 'write-only' | 'read-only' | 'read-write'
+    format: string
+    viewDimension: WebgpuViewDimension
+  }
+  /** A combined image sampler is two entries: `texture` at `binding`, and `sampler` here. */
+  samplerBinding?: number
+}
+
+export type WebgpuViewDimension = '1d' | '2d' | '2d-array' | 'cube' | 'cube-array' | '3d'
+
+export interface PushConstants {
+  name: string
+  layout: Layout
+  /** With `wgsl` on: the uniform buffer that stands in for them. */
+  webgpu?: WebgpuBinding
+}
+
+export interface SpecConstant {
+  name: string
+  id: number
+  type: string
+  default: number | boolean
+}
+
+/**
+ * Where a value's bytes are. For a cbuffer, `type` is its name. An array of structs lists the members of one element.
+ * Scalars are spelt by the width that they have in the buffer: `float`, or `float16_t` with 16-bit types on, not `half`.
+ */
+export interface Layout {
+  /** Such as `float4x4`, `Light[8]` or `float[2][3]`. */
+  type: string
+  size: number
+  /** Between the elements of the outermost dimension; the inner dimensions divide it evenly. */
+  arrayStride?: number
+  /** Between the rows of a `rowMajor` matrix, else between its columns. */
+  matrixStride?: number
+  /** In HLSL's sense, as the `row_major` keyword. */
+  rowMajor?: boolean
+  members?: Member[]
+}
+
+export interface Member extends Layout {
+  name: string
+  /** From the start of the enclosing struct. */
+  offset: number
+}
