@@ -1,0 +1,53 @@
+import { readdirSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
+
+/** The folder and each one above it, nearest first. */
+export function foldersUpFrom(folder: string): string[] {
+  const folders = [folder]
+  for (let parent = dirname(folder); parent !== folders.at(-1); parent = dirname(parent)) folders.push(parent)
+  return folders
+}
+
+/** Whether the path could be `package/file` or `@scope/package/file`. */
+export function isPackagePath(path: string): boolean {
+  return path.includes('/') && !path.startsWith('.') && !isAbsolute(path)
+}
+
+export function packageFolders(from: string): string[] {
+  return foldersUpFrom(dirname(from))
+    .filter((folder) => basename(folder) !== 'node_modules')
+    .map((folder) => join(folder, 'node_modules'))
+}
+
+/** The file that a package's `exports` give for the path. */
+export function exportedFile(path: string, from: string): string | undefined {
+  try {
+    const file = createRequire(from).resolve(path)
+    // Node also answers with its own modules, and with scripts whose extension it added.
+    return isAbsolute(file) && !/\.([cm]?js|json|node)$/.test(file) ? file : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** The path as Windows would find it, taking any letter case in the names that lead from `folder` to it. */
+export function findIgnoringCase(folder: string, path: string): string | undefined {
+  let found = folder
+  for (const name of relative(folder, path).split(sep)) {
+    const match = name === '..' ? name : findName(found, name)
+    if (match === undefined) return undefined
+    found = join(found, match)
+  }
+  return found
+}
+
+function findName(folder: string, name: string): string | undefined {
+  try {
+    const names = readdirSync(folder)
+    const lowerCase = name.toLowerCase()
+    return names.includes(name) ? name : names.sort().find((other) => other.toLowerCase() === lowerCase)
+  } catch {
+    return undefined
+  }
+}

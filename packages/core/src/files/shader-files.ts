@@ -1,0 +1,112 @@
+import { realpathSync } from 'node:fs'
+import { basename, dirname, resolve } from 'node:path'
+import { CompileError } from '../api/diagnostic.ts'
+import type { CompileOptions, IncludedFile, IncludeResolver, SourceOptions } from '../api/options.ts'
+import { exportedFile, findIgnoringCase, isPackagePath, packageFolders } from './include-paths.ts'
+import { readSource, readSourceIfPresent } from './read-source.ts'
+
+/** What was found at each absolute path; null where there was no file. */
+export type FileSnapshot = Map<string, IncludedFile | null>
+
+/** The files of one shader. Each is read once, so a compilation sees one version of it. */
+export class ShaderFiles {
+  readonly fileName: string
+  readonly source: string
+  /** The paths that were tried in vain. A file that appears at one of them can change the result. */
+  readonly missing = new Set<string>()
+  /** The paths that led to a file through a symbolic link, which can be pointed elsewhere. */
+  readonly links = new Set<string>()
+  /** Each included file, in order of first use, with the file that first included it. */
+  readonly includers = new Map<string, string>()
+  private readonly includeDirs: readonly string[]
+  private readonly snapshot: FileSnapshot
+
+  /** `source` stands in for the file's contents. The shaders of one build may share a `snapshot`. */
+  constructor(path: string, includeDirs: readonly string[] = [], source?: string, snapshot: FileSnapshot = new Map()) {
+    this.fileName = resolve(path)
+    this.source = source ?? readSource(this.fileName)
+    this.includeDirs = includeDirs
+    this.snapshot = snapshot
+  }
+
+  /** Calls `compile` or its like on these files, and tells a refusal which paths were missing. */
+  run<Result>(compile: (source: string, options: SourceOptions) => Result, options: CompileOptions): Result {
+    try {
+      return compile(this.source, { ...options, fileName: this.fileName, resolveInclude: this.resolveInclude })
+    } catch (error) {
+      if (error instanceof CompileError) {
+        error.includes = [...this.includers.keys()]
+        error.missing = [...this.missing]
+      }
+      throw error
+    }
+  }
+
+  readonly resolveInclude: IncludeResolver = (spelling, from, system) => {
+    const file = this.find(spelling.replace(/\\+/g, '/'), from, system)
+    if (file === undefined) return undefined
+    if (this.isShaderItself(file)) return { fileName: this.fileName, source: this.source }
+    if (!this.includers.has(file.fileName)) this.includers.set(file.fileName, from)
+    return file
+  }
+
+  private find(path: string, from: string, system: boolean): IncludedFile | undefined {
+    const near = system ? [...this.includeDirs, dirname(from)] : [dirname(from), ...this.includeDirs]
+    const nearFile = this.openInFolders(near, path)
+    if (nearFile !== undefined) return nearFile
+
+    const isPackage = isPackagePath(path)
+    const far = [...(isPackage ? packageFolders(from) : []), ...this.foldersOfIncluders(from)]
+    return (
+      this.openInFolders(far, path) ??
+      this.open(isPackage ? exportedFile(path, from) : undefined) ??
+      this.openIgnoringCase([...near, ...far], path)
+    )
+  }
+
+  /** DXC and glslang also look beside every file that is still being included. */
+  private foldersOfIncluders(file: string): string[] {
+    const folders: string[] = []
+    for (let outer = this.includers.get(file); outer !== undefined; outer = this.includers.get(outer)) {
+      folders.push(dirname(outer))
+    }
+    return folders
+  }
+
+  private openInFolders(folders: string[], path: string): IncludedFile | undefined {
+    for (const folder of folders) {
+      const file = this.open(resolve(folder, path))
+      if (file !== undefined) return file
+    }
+    return undefined
+  }
+
+  private openIgnoringCase(folders: string[], path: string): IncludedFile | undefined {
+    for (const folder of folders) {
+      const file = this.open(findIgnoringCase(resolve(folder), resolve(folder, path)))
+      if (file !== undefined) return file
+    }
+    return undefined
+  }
+
+  private open(path: string | undefined): IncludedFile | undefined {
+    if (path === undefined) return undefined
+    let file = this.snapshot.get(path)
+    if (file === undefined) {
+      const source = readSourceIfPresent(path)
+      // `#pragma once` needs one name for a file, however links and letter case led to it.
+      file = source === undefined ? null : { fileName: realpathSync.native(path), source }
+      this.snapshot.set(path, file)
+    }
+    if (file === null) this.missing.add(path)
+    else if (file.fileName !== path) this.links.add(path)
+    return file ?? undefined
+  }
+
+  /** The shader keeps the name that it was given, which need not be its real path. */
+  private isShaderItself({ fileName, source }: IncludedFile): boolean {
+    if (fileName === this.fileName) return true
+    const isAlike = source === this.source && basename(fileName) === basename(this.fileName)
+    return isAlike && this.open(this.fileName)?.fileName === fileName
+  }
+}
