@@ -1,0 +1,67 @@
+/** Codes are stable between releases: add to them, but never rename one. Each is explained in docs/diagnostics.md. */
+export type ErrorCode =
+  // Source text and preprocessing
+  | 'bad-character'
+  | 'bad-directive'
+  | 'bad-literal'
+  | 'binary-file'
+  | 'empty-file'
+  | 'error-directive'
+  | 'glsl-source'
+  | 'macro-arguments'
+  | 'missing-include'
+  | 'unterminated'
+  // Syntax and names
+  | 'syntax'
+  | 'undeclared-name'
+  | 'unknown-type'
+  | 'unknown-function'
+  | 'unknown-member'
+  | 'redefinition'
+  | 'undefined-function'
+  | 'recursion'
+  // Types and expressions
+  | 'bad-argument'
+  | 'bad-attribute'
+  | 'bad-declaration'
+  | 'bad-initializer'
+  | 'bad-operand'
+  | 'bad-statement'
+  | 'bad-swizzle'
+  | 'bad-template'
+  | 'bad-type'
+  | 'ambiguous-call'
+  | 'no-matching-overload'
+  | 'not-assignable'
+  | 'not-constant'
+  | 'out-of-range'
+  | 'type-mismatch'
+  | 'vector-condition'
+  // The shader's interface
+  | 'bad-binding'
+  | 'bad-layout'
+  | 'bad-location'
+  | 'bad-semantic'
+  | 'entry-point'
+  | 'missing-attribute'
+  | 'wrong-stage'
+  // Targets
+  | 'ambiguous-resource'
+  | 'spirv-version'
+  | 'wgsl-unsupported'
+  | 'unsupported'
+  | 'limit-exceeded'
+
+export const WARNING_CODES = [
+  'binding-collision',
+  'ignored-attribute',
+  'ignored-initializer',
+  'implicit-truncation',
+  'include-case',
+  'macro-redefined',
+  'missing-return',
+  'unwritten-output',
+  'warning-directive',
+] as const
+
+export type WarningCode = (typeof WARNING_CODES)[number]
