@@ -1,0 +1,13 @@
+export function fail(message: string): never {
+  throw new Error(`unplugin-hlsl: ${message}`)
+}
+
+export function failUnknown(what: string, name: string, known: string[]): never {
+  fail(`there is no ${what} '${name}'; expected one of: ${[...new Set(known)].join(', ')}`)
+}
+
+export function checkKeys(what: string, given: object, known: string[]): void {
+  for (const name in given) {
+    if (!known.includes(name)) failUnknown(what, name, known)
+  }
+}

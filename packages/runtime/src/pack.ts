@@ -1,0 +1,126 @@
+import type { Layout, Member } from '../../core/src/api/reflection.ts'
+import { checkKeys, fail, failUnknown } from './errors.ts'
+import { halfBits } from './half.ts'
+import { alignUp, parseNumericType } from './numeric-type.ts'
+import type { BufferName, BufferValue, PartOf, Shader } from './shader-types.ts'
+
+export interface Packer<Value> {
+  /** The same array for the packer's whole life. */
+  bytes: Uint8Array<ArrayBuffer>
+  /** Writes a whole value, and returns `bytes`. A missing member is an error. */
+  set(value: Value): Uint8Array<ArrayBuffer>
+  /** Writes only the members given, and returns `bytes`. */
+  update(value: PartOf<Value>): Uint8Array<ArrayBuffer>
+}
+
+type Writer = (view: DataView, offset: number, value: unknown, partial: boolean) => void
+type ScalarWriter = (view: DataView, offset: number, value: number) => void
+
+const writeInt32: ScalarWriter = (view, offset, value) => view.setInt32(offset, value, true)
+const writeInt16: ScalarWriter = (view, offset, value) => view.setInt16(offset, value, true)
+const writeInt64: ScalarWriter = (view, offset, value) => view.setBigInt64(offset, BigInt(value), true)
+
+const SCALARS: Record<string, [size: number, write: ScalarWriter] | undefined> = {
+  float: [4, (view, offset, value) => view.setFloat32(offset, value, true)],
+  double: [8, (view, offset, value) => view.setFloat64(offset, value, true)],
+  float16_t: [2, (view, offset, value) => writeInt16(view, offset, halfBits(value))],
+  bool: [4, (view, offset, value) => writeInt32(view, offset, value ? 1 : 0)],
+  int: [4, writeInt32],
+  uint: [4, writeInt32],
+  int16_t: [2, writeInt16],
+  uint16_t: [2, writeInt16],
+  int64_t: [8, writeInt64],
+  uint64_t: [8, writeInt64],
+}
+
+/** Packs a constant buffer, the push constants, or one element of a structured buffer. */
+export function createPacker<S extends Shader, Name extends BufferName<S>>(
+  shader: S,
+  name: Name,
+): Packer<BufferValue<S, Name>>
+/** Packs up to `count` elements of a structured buffer. */
+export function createPacker<S extends Shader, Name extends BufferName<S>>(
+  shader: S,
+  name: Name,
+  count: number,
+): Packer<ArrayLike<BufferValue<S, Name>>>
+export function createPacker({ reflection }: Shader, name: string, count?: number): Packer<unknown> {
+  const buffers = [...reflection.resources, reflection.pushConstants].flatMap((each) => (each?.layout ? each : []))
+  const names = buffers.map((each) => each.name)
+  const buffer = buffers[names.indexOf(name)] ?? failUnknown('buffer', name, names)
+  const layout = buffer.layout!
+  const size = Math.max(layout.size * (count ?? 1), buffer.webgpu?.buffer?.minBindingSize ?? 0)
+  const bytes = new Uint8Array(alignUp(size, 4))
+  const view = new DataView(bytes.buffer)
+  const writeOne = layoutWriter(layout, name)
+  const write = count === undefined ? writeOne : arrayWriter(writeOne, count, layout.size, name)
+  const pack = (partial: boolean) => (value: unknown) => {
+    write(view, 0, value, partial)
+    return bytes
+  }
+  return { bytes, set: pack(false), update: pack(true) }
+}
+
+/** All the reading of type names happens here, once, so that a write only follows closures. */
+function layoutWriter(layout: Layout, path: string): Writer {
+  const lengths = (layout.type.match(/\d+(?=\](\[\d+\])*$)/g) ?? []).map(Number)
+  const dimension = (depth: number, stride: number, name: string): Writer => {
+    if (depth === lengths.length) {
+      return layout.members ? structWriter(layout.members, name) : numericWriter(layout, name)
+    }
+    const inner = dimension(depth + 1, stride / lengths[depth + 1], `${name}[]`)
+    return arrayWriter(inner, lengths[depth], stride, name)
+  }
+  return dimension(0, layout.arrayStride ?? 0, path)
+}
+
+function arrayWriter(writeElement: Writer, length: number, stride: number, path: string): Writer {
+  return (view, offset, value, partial) => {
+    const elements = value as ArrayLike<unknown>
+    if (!(elements?.length <= length)) fail(`${path} takes an array of at most ${length} elements`)
+    for (let i = 0; i < elements.length; i++) writeElement(view, offset + i * stride, elements[i], partial)
+  }
+}
+
+function structWriter(members: Member[], path: string): Writer {
+  const names = members.map((member) => member.name)
+  const writers = members.map((member) => layoutWriter(member, `${path}.${member.name}`))
+  const what = `${path} member`
+  return (view, offset, value, partial) => {
+    if (typeof value !== 'object' || !value) fail(`${path} takes an object`)
+    checkKeys(what, value, names)
+    for (let i = 0; i < names.length; i++) {
+      const member = (value as Record<string, unknown>)[names[i]]
+      if (member !== undefined) writers[i](view, offset + members[i].offset, member, partial)
+      else if (!partial) fail(`${path}.${names[i]} is missing`)
+    }
+  }
+}
+
+function numericWriter({ type, matrixStride = 0, rowMajor }: Layout, path: string): Writer {
+  const { scalar, rows, columns, shape } = parseNumericType(type)
+  const [size, write] = SCALARS[scalar] ?? fail(`cannot pack ${path}, of type ${type}`)
+  const rowStep = rowMajor ? matrixStride : size
+  const columnStep = rowMajor || shape !== 'matrix' ? size : matrixStride
+  const mismatch = `${path} takes ${shape === 'scalar' ? 'a number' : `${rows * columns} numbers`} (${type})`
+
+  const writeScalar = (view: DataView, offset: number, value: unknown): void => {
+    if (typeof value !== 'number' && typeof value !== 'boolean' && typeof value !== 'bigint') fail(mismatch)
+    write(view, offset, value as number)
+  }
+  if (shape === 'scalar') return writeScalar
+
+  return (view, offset, value) => {
+    const items = value as ArrayLike<ArrayLike<unknown>>
+    const nested = typeof items?.[0] === 'object'
+    if (items?.length !== (nested ? rows : rows * columns)) fail(mismatch)
+    for (let row = 0; row < rows; row++) {
+      const source = nested ? items[row] : items
+      const start = nested ? 0 : row * columns
+      if (nested && source?.length !== columns) fail(mismatch)
+      for (let column = 0; column < columns; column++) {
+        writeScalar(view, offset + row * rowStep + column * columnStep, source[start + column])
+      }
+    }
+  }
+}

@@ -1,0 +1,139 @@
+/// <reference types="@webgpu/types" />
+import type { Reflection } from '../../core/src/api/reflection.ts'
+import { failConflict, sameJson, sameResource, type Declaration } from './agreement.ts'
+import { checkKeys, fail } from './errors.ts'
+import type { ResourceName, Shader, UsedName } from './shader-types.ts'
+import { checkPipelineVaryings } from './varyings.ts'
+
+type SingleResource = GPUBindingResource | GPUBuffer | GPUTexture
+
+/** A combined image sampler takes a texture and a sampler. */
+export type BoundResource = SingleResource | [texture: GPUTexture | GPUTextureView, sampler: GPUSampler]
+
+export type Resources<S extends Shader> = { [Name in ResourceName<S>]?: BoundResource }
+
+const PARTS = ['buffer', 'sampler', 'texture', 'storageTexture'] as const
+type Part = (typeof PARTS)[number]
+
+/** What a shader cannot know, such as `{ Object: { buffer: { hasDynamicOffset: true } } }`. */
+export type LayoutOverrides<S extends Shader> = {
+  [Name in ResourceName<S>]?: { [Key in Part]?: Partial<GPUBindGroupLayoutEntry[Key]> }
+}
+
+export interface ShaderLayout<S extends Shader> {
+  pipelineLayout: GPUPipelineLayout
+  bindGroupLayouts: GPUBindGroupLayout[]
+  /** One bind group for each group of the layout, in order. */
+  createBindGroups(resources: Resources<S> & Record<UsedName<S>, BoundResource>): GPUBindGroup[]
+  createBindGroup(group: number, resources: Resources<S>): GPUBindGroup
+}
+
+interface Slot {
+  declaration: Declaration
+  entry: GPUBindGroupLayoutEntry
+}
+
+const VISIBILITY: Record<string, number> = { vertex: 1, fragment: 2, compute: 4 }
+
+/** For `requestDevice`. */
+export function requiredFeatures(shaders: readonly Shader[]): GPUFeatureName[] {
+  return [...new Set(shaders.flatMap(({ reflection }) => reflection.webgpu?.features ?? []))] as GPUFeatureName[]
+}
+
+function declarationsOf({ stage, resources, pushConstants }: Reflection): Declaration[] {
+  return [...resources, ...(pushConstants ? [pushConstants] : [])].map((each) => ({ ...each, stage }))
+}
+
+function namesOf(shaders: readonly Shader[]): string[] {
+  return shaders.flatMap(({ reflection }) => declarationsOf(reflection).map(({ name }) => name))
+}
+
+/** Makes two stages' entries ask for the stricter of what each needs, where one resource can satisfy both. */
+function reconcile(a: GPUBindGroupLayoutEntry, b: GPUBindGroupLayoutEntry): void {
+  a.visibility = b.visibility |= a.visibility
+  for (const [one, other] of [
+    [a, b],
+    [b, a],
+  ]) {
+    if (one.buffer) one.buffer.minBindingSize = Math.max(one.buffer.minBindingSize!, other.buffer?.minBindingSize ?? 0)
+    if (one.texture?.sampleType === 'unfilterable-float' && other.texture?.sampleType === 'float') {
+      one.texture.sampleType = 'float'
+    }
+    if (one.sampler?.type === 'filtering' && other.sampler?.type === 'non-filtering') one.sampler.type = 'non-filtering'
+  }
+}
+
+function mergeSlots(shaders: readonly Shader[], overrides: LayoutOverrides<Shader>): Slot[][] {
+  checkPipelineVaryings(shaders)
+  checkKeys('resource', overrides, namesOf(shaders))
+  const groups: Slot[][] = []
+  for (const declaration of shaders.flatMap(({ reflection }) => declarationsOf(reflection))) {
+    const { name, stage, used = true, webgpu } = declaration
+    if (!used) continue
+    if (!webgpu) fail(`${name} has no WebGPU binding. Turn on the wgsl option`)
+    const { group, samplerBinding } = webgpu
+    const slots = (groups[group] ??= [])
+    const parts = { ...(samplerBinding !== undefined && { sampler: { type: 'filtering' } }), ...webgpu }
+    for (const part of PARTS.filter((each) => parts[each])) {
+      const binding = (part === 'sampler' ? samplerBinding : undefined) ?? webgpu.binding
+      const entry = { binding, visibility: VISIBILITY[stage], [part]: { ...parts[part], ...overrides[name]?.[part] } }
+      const slot = slots.find((each) => each.entry.binding === binding)
+      if (!slot) {
+        slots.push({ declaration, entry })
+        continue
+      }
+      reconcile(slot.entry, entry)
+      if (!sameResource(slot.declaration, declaration) || !sameJson(slot.entry, entry)) {
+        failConflict(group, binding, slot.declaration, declaration)
+      }
+    }
+  }
+  return Array.from(groups, (slots = []) => slots.sort((a, b) => a.entry.binding - b.entry.binding))
+}
+
+/** The entries of each bind group layout, for the resources that the shaders use, merged over stages. */
+export function bindGroupLayoutEntries<S extends Shader>(
+  shaders: readonly S[],
+  overrides: LayoutOverrides<S> = {},
+): GPUBindGroupLayoutEntry[][] {
+  return mergeSlots(shaders, overrides).map((slots) => slots.map(({ entry }) => entry))
+}
+
+function bind({ declaration: { name, type, kind }, entry }: Slot, resources: Resources<Shader>): GPUBindGroupEntry {
+  let given = resources[name] ?? fail(`the resource ${name} is missing`)
+  if (kind === 'combinedImageSampler') {
+    given = Array.isArray(given) ? given[entry.sampler ? 1 : 0] : fail(`${type} ${name} takes [texture, sampler]`)
+  }
+  // Older browsers take neither a bare buffer nor a bare texture.
+  if ('mapAsync' in given) given = { buffer: given }
+  if ('createView' in given)
+    given = given.createView({ dimension: (entry.texture ?? entry.storageTexture)?.viewDimension })
+  return { binding: entry.binding, resource: given as GPUBindingResource }
+}
+
+/** The layouts of a pipeline, or of several that share their bind groups. */
+export function createLayout<S extends Shader>(
+  device: GPUDevice,
+  shaders: readonly S[],
+  overrides: LayoutOverrides<S> = {},
+): ShaderLayout<S> {
+  const groups = mergeSlots(shaders, overrides)
+  const names = namesOf(shaders)
+  const bindGroupLayouts = groups.map((slots) =>
+    device.createBindGroupLayout({ entries: slots.map(({ entry }) => entry) }),
+  )
+  const createBindGroup = (group: number, resources: Resources<S>): GPUBindGroup => {
+    checkKeys('resource', resources, names)
+    const slots = groups[group] ?? fail(`the shaders use no group ${group}`)
+    return device.createBindGroup({
+      layout: bindGroupLayouts[group],
+      entries: slots.map((slot) => bind(slot, resources)),
+    })
+  }
+  return {
+    pipelineLayout: device.createPipelineLayout({ bindGroupLayouts }),
+    bindGroupLayouts,
+    createBindGroup,
+    createBindGroups: (resources) => groups.map((_, group) => createBindGroup(group, resources)),
+  }
+}
