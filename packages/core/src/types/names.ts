@@ -1,0 +1,117 @@
+/** The type names that need no declaration. */
+import * as numeric from './numeric.ts'
+import type { NumericType } from './numeric.ts'
+import { objectTraitsByName } from './objects.ts'
+import { isBuiltinStructName } from './structs.ts'
+
+const SCALARS: Record<string, NumericType> = {
+  bool: numeric.BOOL,
+  int: numeric.INT,
+  uint: numeric.UINT,
+  dword: numeric.UINT,
+  float: numeric.FLOAT,
+  double: numeric.DOUBLE,
+  half: numeric.HALF,
+  min10float: numeric.MIN10FLOAT,
+  min16float: numeric.MIN16FLOAT,
+  min12int: numeric.MIN12INT,
+  min16int: numeric.MIN16INT,
+  min16uint: numeric.MIN16UINT,
+  int16_t: numeric.INT16,
+  uint16_t: numeric.UINT16,
+  float16_t: numeric.FLOAT16,
+  int32_t: numeric.INT,
+  uint32_t: numeric.UINT,
+  float32_t: numeric.FLOAT,
+  int64_t: numeric.INT64,
+  uint64_t: numeric.UINT64,
+  float64_t: numeric.DOUBLE,
+  int8_t4_packed: numeric.UINT,
+  uint8_t4_packed: numeric.UINT,
+}
+
+const SHAPED_NAME = /^(\w+?)([1-4])(?:x([1-4]))?$/
+const LONGEST_NAME = 'min16float4x4'.length + 2
+const numericByName = new Map<string, NumericType>()
+
+/** The type that a name such as `half3x3` has without 16-bit types. */
+export function numericTypeNamed(name: string): NumericType | undefined {
+  let type = numericByName.get(name)
+  if (type === undefined && name.length <= LONGEST_NAME) {
+    type = parseNumericName(name)
+    if (type !== undefined) numericByName.set(name, type)
+  }
+  return type
+}
+
+function parseNumericName(name: string): NumericType | undefined {
+  const last = name.charCodeAt(name.length - 1)
+  const endsWithSize = last >= 0x31 && last <= 0x34
+  if (!endsWithSize) return Object.hasOwn(SCALARS, name) ? SCALARS[name] : undefined
+  const match = SHAPED_NAME.exec(name)
+  if (match === null || !Object.hasOwn(SCALARS, match[1])) return undefined
+  const scalar = SCALARS[match[1]]
+  return match[3] === undefined ? scalar.vector(Number(match[2])) : scalar.matrix(Number(match[2]), Number(match[3]))
+}
+
+/** What a type becomes with 16-bit types on. */
+export function with16Bits(type: NumericType): NumericType {
+  switch (type.scalar) {
+    case numeric.HALF:
+    case numeric.MIN16FLOAT:
+    case numeric.MIN10FLOAT:
+      return type.withScalar(numeric.FLOAT16)
+    case numeric.MIN16INT:
+    case numeric.MIN12INT:
+      return type.withScalar(numeric.INT16)
+    case numeric.MIN16UINT:
+      return type.withScalar(numeric.UINT16)
+    default:
+      return type
+  }
+}
+
+/** Types that DXC has and this compiler does not, with the feature that each belongs to. */
+export const UNSUPPORTED_TYPES: ReadonlyMap<string, string> = new Map([
+  ['FeedbackTexture2D', 'sampler feedback'],
+  ['FeedbackTexture2DArray', 'sampler feedback'],
+  ['vk::BufferPointer', 'raw buffer pointers'],
+  ['vk::SpirvType', 'inline SPIR-V'],
+  ['vk::SpirvOpaqueType', 'inline SPIR-V'],
+  ['vk::ext_type', 'inline SPIR-V'],
+  ['vk::ext_result_id', 'inline SPIR-V'],
+  ['vk::integral_constant', 'inline SPIR-V'],
+  ['vk::Literal', 'inline SPIR-V'],
+  ['DispatchNodeInputRecord', 'work graphs'],
+  ['RWDispatchNodeInputRecord', 'work graphs'],
+  ['GroupNodeInputRecords', 'work graphs'],
+  ['RWGroupNodeInputRecords', 'work graphs'],
+  ['ThreadNodeInputRecord', 'work graphs'],
+  ['RWThreadNodeInputRecord', 'work graphs'],
+  ['GroupNodeOutputRecords', 'work graphs'],
+  ['ThreadNodeOutputRecords', 'work graphs'],
+  ['NodeOutput', 'work graphs'],
+  ['NodeOutputArray', 'work graphs'],
+  ['EmptyNodeInput', 'work graphs'],
+  ['EmptyNodeOutput', 'work graphs'],
+  ['EmptyNodeOutputArray', 'work graphs'],
+])
+
+const SHAPE_TEMPLATES = ['vector', 'matrix', 'InputPatch', 'OutputPatch']
+
+/** Whether `name` is a type or a type template: `float4x4`, `vector`, `Texture2D`. */
+export function isBuiltinTypeName(name: string): boolean {
+  if (numericTypeNamed(name) !== undefined || name === 'void' || name === 'string') return true
+  return isBuiltinTemplateName(name) || isBuiltinStructName(name)
+}
+
+export function isBuiltinTemplateName(name: string): boolean {
+  return objectTraitsByName().has(name) || SHAPE_TEMPLATES.includes(name) || UNSUPPORTED_TYPES.has(name)
+}
+
+/** For suggestions. */
+export function builtinTypeNames(): string[] {
+  const shapes = ['', '2', '3', '4', '2x2', '3x3', '3x4', '4x3', '4x4']
+  const numbers = Object.keys(SCALARS).flatMap((scalar) => shapes.map((shape) => scalar + shape))
+  return [...numbers, ...objectTraitsByName().keys(), ...SHAPE_TEMPLATES, 'void', 'RayDesc']
+}
