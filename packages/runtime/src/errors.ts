@@ -1,9 +1,9 @@
 export function fail(message: string): never {
-  throw new Error(`unplugin-hlsl: ${message}`)
+  throw new Error(message)
 }
 
 export function failUnknown(what: string, name: string, known: string[]): never {
-  fail(`there is no ${what} '${name}'; expected one of: ${[...new Set(known)].join(', ')}`)
+  fail(`no ${what} ${name}, only ${[...new Set(known)].join(', ')}`)
 }
 
 export function checkKeys(what: string, given: object, known: string[]): void {

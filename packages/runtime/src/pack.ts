@@ -77,7 +77,7 @@ function layoutWriter(layout: Layout, path: string): Writer {
 function arrayWriter(writeElement: Writer, length: number, stride: number, path: string): Writer {
   return (view, offset, value, partial) => {
     const elements = value as ArrayLike<unknown>
-    if (!(elements?.length <= length)) fail(`${path} takes an array of at most ${length} elements`)
+    if (!(elements?.length <= length)) fail(`${path} takes an array of at most ${length}`)
     for (let i = 0; i < elements.length; i++) writeElement(view, offset + i * stride, elements[i], partial)
   }
 }
@@ -99,7 +99,7 @@ function structWriter(members: Member[], path: string): Writer {
 
 function numericWriter({ type, matrixStride = 0, rowMajor }: Layout, path: string): Writer {
   const { scalar, rows, columns, shape } = parseNumericType(type)
-  const [size, write] = SCALARS[scalar] ?? fail(`cannot pack ${path}, of type ${type}`)
+  const [size, write] = SCALARS[scalar] ?? fail(`${path} takes no ${type}`)
   const rowStep = rowMajor ? matrixStride : size
   const columnStep = rowMajor || shape !== 'matrix' ? size : matrixStride
   const mismatch = `${path} takes ${shape === 'scalar' ? 'a number' : `${rows * columns} numbers`} (${type})`

@@ -9,17 +9,14 @@ function semanticAt({ semantic, location }: Varying, at: number): string | undef
 
 /** Direct3D matches stages by semantic, and Vulkan and WebGPU by location. Throws where the two would differ. */
 export function checkVaryings(vertex: Shader, fragment: Shader): void {
-  const { stage, outputs } = vertex.reflection
+  const { outputs } = vertex.reflection
   for (const input of fragment.reflection.inputs) {
     for (let at = input.location; at < input.location + input.locationCount; at++) {
       const output = outputs.find(({ location, locationCount }) => location <= at && at < location + locationCount)
       const wanted = semanticAt(input, at)
       const found = output ? semanticAt(output, at) : 'nothing'
       if (output && (!wanted || !found || wanted === found)) continue
-      fail(
-        `the fragment input ${wanted ?? input.name} is at location ${at}, where the ${stage} shader writes ${found}. ` +
-          'Declare both in one order, or pin them with the semanticLocations option',
-      )
+      fail(`the fragment input ${wanted ?? input.name} reads ${found} at location ${at}; set semanticLocations`)
     }
   }
 }

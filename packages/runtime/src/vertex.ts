@@ -20,7 +20,7 @@ export interface VertexBuffer {
 /** Reads a name such as `unorm8x4`. The packed `unorm10-10-10-2` reads as the four bytes that it takes. */
 export function parseFormat(format: string): [kind: string, bits: number, components: number] {
   const match = /^(float|[us]int|[us]norm)(8|16|32|64)(?:x([2-4]))?/.exec(format.replace('10-10-10-2', '8x4'))
-  return match ? [match[1], +match[2], +(match[3] ?? 1)] : fail(`there is no vertex format '${format}'`)
+  return match ? [match[1], +match[2], +(match[3] ?? 1)] : fail(`no vertex format ${format}`)
 }
 
 function defaultFormat(scalar: string, columns: number): GPUVertexFormat {
@@ -39,7 +39,7 @@ export function vertexBuffers<S extends Shader>(shader: S, options: VertexOption
   const groups = buffers?.map((buffer) => buffer.inputs.map(inputOf)) ?? (inputs.length > 0 ? [inputs] : [])
   for (const input of inputs) {
     const uses = groups.flat().filter((each) => each === input)
-    if (uses.length !== 1) fail(`the vertex input ${input.name} must be in exactly one buffer`)
+    if (uses.length !== 1) fail(`the vertex input ${input.name} needs one buffer`)
   }
 
   return groups.map((group, index) => {

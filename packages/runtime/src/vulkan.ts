@@ -100,7 +100,7 @@ export function vulkanLayout<S extends Shader>(
       }
       declared.set(entry, [...others, declaration])
       const length = count === 'unbounded' ? counts[name as ResourceName<S>] : count
-      entry.descriptorCount = Math.max(entry.descriptorCount, length ?? fail(`give a count for the unbounded ${name}`))
+      entry.descriptorCount = Math.max(entry.descriptorCount, length ?? fail(`${name} needs a count`))
       entry.stageFlags |= flag
       if (!entry.names.includes(name)) entry.names.push(name)
     }

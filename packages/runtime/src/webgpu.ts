@@ -48,18 +48,11 @@ function namesOf(shaders: readonly Shader[]): string[] {
   return shaders.flatMap(({ reflection }) => declarationsOf(reflection).map(({ name }) => name))
 }
 
-/** Makes two stages' entries ask for the stricter of what each needs, where one resource can satisfy both. */
+/** Both stages see the resource, and a texture that either of them filters must be filterable. */
 function reconcile(a: GPUBindGroupLayoutEntry, b: GPUBindGroupLayoutEntry): void {
   a.visibility = b.visibility |= a.visibility
-  for (const [one, other] of [
-    [a, b],
-    [b, a],
-  ]) {
-    if (one.buffer) one.buffer.minBindingSize = Math.max(one.buffer.minBindingSize!, other.buffer?.minBindingSize ?? 0)
-    if (one.texture?.sampleType === 'unfilterable-float' && other.texture?.sampleType === 'float') {
-      one.texture.sampleType = 'float'
-    }
-    if (one.sampler?.type === 'filtering' && other.sampler?.type === 'non-filtering') one.sampler.type = 'non-filtering'
+  if (a.texture?.sampleType?.includes('float') && b.texture?.sampleType?.includes('float')) {
+    if (a.texture.sampleType !== b.texture.sampleType) a.texture.sampleType = b.texture.sampleType = 'float'
   }
 }
 
@@ -70,7 +63,7 @@ function mergeSlots(shaders: readonly Shader[], overrides: LayoutOverrides<Shade
   for (const declaration of shaders.flatMap(({ reflection }) => declarationsOf(reflection))) {
     const { name, stage, used = true, webgpu } = declaration
     if (!used) continue
-    if (!webgpu) fail(`${name} has no WebGPU binding. Turn on the wgsl option`)
+    if (!webgpu) fail(`${name} needs the wgsl option`)
     const { group, samplerBinding } = webgpu
     const slots = (groups[group] ??= [])
     const parts = { ...(samplerBinding !== undefined && { sampler: { type: 'filtering' } }), ...webgpu }
@@ -99,10 +92,10 @@ export function bindGroupLayoutEntries<S extends Shader>(
   return mergeSlots(shaders, overrides).map((slots) => slots.map(({ entry }) => entry))
 }
 
-function bind({ declaration: { name, type, kind }, entry }: Slot, resources: Resources<Shader>): GPUBindGroupEntry {
+function bind({ declaration: { name, kind }, entry }: Slot, resources: Resources<Shader>): GPUBindGroupEntry {
   let given = resources[name] ?? fail(`the resource ${name} is missing`)
   if (kind === 'combinedImageSampler') {
-    given = Array.isArray(given) ? given[entry.sampler ? 1 : 0] : fail(`${type} ${name} takes [texture, sampler]`)
+    given = Array.isArray(given) ? given[entry.sampler ? 1 : 0] : fail(`${name} takes [texture, sampler]`)
   }
   // Older browsers take neither a bare buffer nor a bare texture.
   if ('mapAsync' in given) given = { buffer: given }
@@ -124,7 +117,7 @@ export function createLayout<S extends Shader>(
   )
   const createBindGroup = (group: number, resources: Resources<S>): GPUBindGroup => {
     checkKeys('resource', resources, names)
-    const slots = groups[group] ?? fail(`the shaders use no group ${group}`)
+    const slots = groups[group] ?? fail(`no group ${group}`)
     return device.createBindGroup({
       layout: bindGroupLayouts[group],
       entries: slots.map((slot) => bind(slot, resources)),

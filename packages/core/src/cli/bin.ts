@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs'
+import { main } from './main.ts'
+
+// A reader such as `head` may close the pipe before the end of a listing.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error
+})
+
+process.exitCode = main(process.argv.slice(2), {
+  readInput: () => readFileSync(0),
+  print: (text) => process.stdout.write(text),
+  printError: (text) => process.stderr.write(text),
+})
