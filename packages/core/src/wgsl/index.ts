@@ -1,6 +1,20 @@
 import type { WebgpuBinding } from '../api/reflection.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Module, Resource } from '../ir/module.ts'
+import { makeBarriersUniform } from './barriers.ts'
+import { deferNonFiniteInitializers, guardConstantExpressions } from './constant-expressions.ts'
+import { removeDeadCode } from './dead-code.ts'
+import { applyIdioms } from './idioms.ts'
+import { inlineEntryFunction } from './inline-entry.ts'
+import { raiseMemory } from './memory.ts'
+import { raiseOperations } from './operations.ts'
+import { printModule } from './print.ts'
+import { bindStageVariables } from './stage-variables.ts'
+import { checkStage, checkSupport } from './support.ts'
+import { Target } from './target.ts'
+import { removeTemporaries } from './temporaries.ts'
+import { raiseTexelBuffers } from './texel-buffers.ts'
+import { declareHandles } from './textures.ts'
 
 export interface WgslOutput {
   text: string
@@ -12,5 +26,28 @@ export interface WgslOutput {
 
 /** Writes a legalised module as WGSL, rewriting it in place on the way. */
 export function writeWgsl(module: Module, reporter: Reporter): WgslOutput {
-  return reporter.fail('wgsl-unsupported', 'WGSL output is not built yet', module.entry.at)
+  const target = new Target(module, reporter)
+  checkStage(target)
+
+  // Only what the shader needs is held against it.
+  inlineEntryFunction(target)
+  removeTemporaries(target)
+  removeDeadCode(module)
+  checkSupport(target)
+
+  // From what the IR can say to what WGSL can.
+  deferNonFiniteInitializers(target)
+  makeBarriersUniform(target)
+  raiseMemory(target, raiseTexelBuffers(target))
+  raiseOperations(target, declareHandles(target))
+  bindStageVariables(target)
+
+  // From what WGSL can say to what a person would.
+  removeTemporaries(target)
+  applyIdioms(target)
+  removeDeadCode(module)
+  guardConstantExpressions(target)
+
+  const text = printModule(target)
+  return { text, bindings: target.bindings, features: [...target.deviceFeatures].sort() }
 }
