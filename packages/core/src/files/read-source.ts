@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { CompileError } from '../api/diagnostic.ts'
+import { fileDiagnostic } from './file-diagnostic.ts'
 
 const UTF16_BY_BYTE_ORDER_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' }
 
@@ -35,7 +36,5 @@ export function readSource(path: string): string {
 }
 
 function unreadable(file: string, reason: string): CompileError {
-  const span = { file, line: 1, column: 1, endLine: 1, endColumn: 1 }
-  const message = `cannot read the file: ${reason}`
-  return new CompileError([{ severity: 'error', code: 'unreadable-file', message, ...span, frame: '', notes: [] }])
+  return new CompileError([fileDiagnostic('error', 'unreadable-file', `cannot read the file: ${reason}`, file)])
 }

@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto'
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import { HASH_LENGTH, hashText } from './hash.ts'
+
+/** Entries and the leavings of killed builds. The folder may hold other files, which are not ours to delete. */
+const OWN_FILE = /^[0-9a-f]{32}\.shader(\.[0-9a-f]+\.tmp)?$/
+
+/** Evicting a little more than is needed keeps a full folder from being listed on every write. */
+const SHARE_KEPT_AFTER_EVICTION = 0.8
+
+/** Texts by their keys, in a folder of bounded size. Every failure, and every damaged file, is just a miss. */
+export class DiskStore {
+  private readonly folder: string
+  private readonly sizeLimit: number
+  /** As last counted, plus what this process has written since. */
+  private size: number | undefined
+
+  constructor(folder: string, sizeLimit: number) {
+    this.folder = folder
+    this.sizeLimit = sizeLimit
+  }
+
+  read(key: string): string | undefined {
+    try {
+      const contents = readFileSync(this.pathOf(key), 'utf8')
+      const text = contents.slice(HASH_LENGTH)
+      return contents.startsWith(hashText(key + text)) ? text : undefined
+    } catch {
+      return undefined
+    }
+  }
+
+  write(key: string, text: string): void {
+    const path = this.pathOf(key)
+    const temporary = `${path}.${randomBytes(6).toString('hex')}.tmp`
+    const contents = hashText(key + text) + text
+    try {
+      mkdirSync(this.folder, { recursive: true })
+      writeFileSync(temporary, contents)
+      renameSync(temporary, path)
+      if (this.size !== undefined) this.size += Buffer.byteLength(contents)
+      if (this.size === undefined || this.size > this.sizeLimit) this.countAndEvict()
+    } catch {
+      remove(temporary)
+    }
+  }
+
+  private pathOf(key: string): string {
+    return `${this.folder}${sep}${key}.shader`
+  }
+
+  private countAndEvict(): void {
+    const files = readdirSync(this.folder).flatMap((name) => {
+      const path = join(this.folder, name)
+      const stats = OWN_FILE.test(name) ? statSync(path, { throwIfNoEntry: false }) : undefined
+      return stats === undefined ? [] : [{ path, size: stats.size, writtenAt: stats.mtimeMs }]
+    })
+    this.size = files.reduce((total, file) => total + file.size, 0)
+    if (this.size <= this.sizeLimit) return
+    for (const file of files.sort((a, b) => a.writtenAt - b.writtenAt)) {
+      if (this.size <= this.sizeLimit * SHARE_KEPT_AFTER_EVICTION) break
+      remove(file.path)
+      this.size -= file.size
+    }
+  }
+}
+
+function remove(path: string): void {
+  try {
+    rmSync(path, { force: true })
+  } catch {
+    // A read-only folder keeps its files.
+  }
+}

@@ -1,0 +1,24 @@
+// The types of any shader. The `dts` option writes exact ones, which take their place.
+
+declare module '*.hlsl' {
+  type Shader = import('./types/unplugin/shader.js').Shader
+
+  const shader: Shader
+  export default shader
+  export const spirv: Uint32Array
+  export const reflection: Shader['reflection']
+  /** Only with the `wgsl` option on. */
+  export const wgsl: string
+
+  // An ambient module cannot export every name, so these are the customary ones for entry points.
+  export const main: Shader
+  export const VSMain: Shader
+  export const PSMain: Shader
+  export const CSMain: Shader
+}
+
+// A pattern can have only one star, so an import with a query is known by its ending: './x.hlsl?entry=Blur&hlsl'.
+declare module '*&hlsl' {
+  export * from '*.hlsl'
+  export { default } from '*.hlsl'
+}

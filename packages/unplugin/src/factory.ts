@@ -1,0 +1,35 @@
+import type { UnpluginOptions } from 'unplugin'
+import { validatePluginOptions, type PluginOptions } from '../../core/src/module/options.ts'
+import { ShaderModules } from '../../core/src/module/shader-modules.ts'
+import { setUpEsbuild } from './esbuild-setup.ts'
+import { loadHooks, PLUGIN_NAME, resolveQueryHook, watchFiles } from './rollup-hooks.ts'
+import { addLoaderRule } from './webpack-rule.ts'
+
+/**
+ * The plugin for every bundler. It uses each one's own hooks, because unplugin's common ones cannot carry a code
+ * frame, nor watch a file that is missing.
+ */
+export function unpluginFactory(options: PluginOptions = {}): UnpluginOptions {
+  validatePluginOptions(options)
+  let modules: ShaderModules | undefined
+  let root = process.cwd()
+  const getModules = (): ShaderModules => (modules ??= new ShaderModules(options, root))
+  const hooks = loadHooks(options, getModules, watchFiles)
+  return {
+    name: PLUGIN_NAME,
+    rollup: { ...hooks, resolveId: resolveQueryHook(options, getModules) },
+    rolldown: {
+      ...(hooks as UnpluginOptions['rolldown']),
+      options({ cwd }) {
+        root = cwd ?? root
+      },
+    },
+    esbuild: {
+      setup(build) {
+        setUpEsbuild(build, options, new ShaderModules(options, build.initialOptions.absWorkingDir ?? root))
+      },
+    },
+    webpack: (compiler) => addLoaderRule(compiler, options),
+    rspack: (compiler) => addLoaderRule(compiler, options),
+  }
+}

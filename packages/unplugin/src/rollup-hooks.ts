@@ -1,0 +1,73 @@
+import type { Plugin, PluginContext, RollupLog } from 'rollup'
+import { formatDiagnostic, type Diagnostic } from '../../core/src/api/diagnostic.ts'
+import type { FileSnapshot } from '../../core/src/files/shader-files.ts'
+import type { PluginOptions } from '../../core/src/module/options.ts'
+import { parseRequest } from '../../core/src/module/query.ts'
+import type { ShaderModule, ShaderModules } from '../../core/src/module/shader-modules.ts'
+import { firstMissingNames } from './watch-paths.ts'
+
+export const PLUGIN_NAME = 'unplugin-hlsl'
+
+export type Watch = (context: PluginContext, id: string, module: ShaderModule) => void
+
+/** Lets the bundler skip the hooks for other modules, which in Rolldown saves a call from Rust for each. */
+export function idFilter(options: PluginOptions): { id: RegExp } {
+  return { id: options.include === undefined ? /\.hlsl(\?|$)/i : /./ }
+}
+
+export const watchFiles: Watch = (context, id, { includes, missing }) => {
+  // A bundler watches only the files that it read itself.
+  context.addWatchFile(parseRequest(id).file)
+  for (const path of includes) context.addWatchFile(path)
+  if (context.meta.watchMode) for (const path of firstMissingNames(missing)) context.addWatchFile(path)
+}
+
+/** The hooks that Rollup, Rolldown and Vite share. */
+export function loadHooks(
+  options: PluginOptions,
+  modules: () => ShaderModules,
+  watch: Watch,
+): Pick<Plugin, 'buildStart' | 'buildEnd' | 'load'> {
+  let snapshot: FileSnapshot | undefined
+  return {
+    buildStart() {
+      snapshot = this.meta.watchMode ? undefined : new Map()
+    },
+    buildEnd() {
+      snapshot = undefined
+    },
+    load: {
+      filter: idFilter(options),
+      handler(id) {
+        const request = parseRequest(id)
+        if (!modules().handles(request)) return null
+        const module = modules().load(request, undefined, snapshot)
+        watch(this, id, module)
+        for (const warning of module.warnings) this.warn(toLog([warning]))
+        if (module.errors !== undefined) this.error(toLog(module.errors))
+        return { code: module.code, map: { mappings: '' }, moduleType: 'js' }
+      },
+    },
+  }
+}
+
+/** Of all the bundlers, only Rollup takes a query for a part of the file's name. */
+export function resolveQueryHook(options: PluginOptions, modules: () => ShaderModules): Plugin['resolveId'] {
+  return {
+    filter: idFilter(options),
+    async handler(specifier, importer, resolveOptions) {
+      const { file, query } = parseRequest(specifier)
+      if (query === '') return null
+      const resolved = await this.resolve(file, importer, resolveOptions)
+      if (resolved === null || resolved.external || !modules().handles({ file: resolved.id, query })) return null
+      return { ...resolved, id: `${resolved.id}?${query}` }
+    },
+  }
+}
+
+/** `id` is the file at fault, not the module: bundlers print it beside the line number. */
+function toLog(diagnostics: Diagnostic[]): RollupLog {
+  const [{ file, line, column, code }] = diagnostics
+  const [message, ...rest] = diagnostics.map(formatDiagnostic).join('\n\n').split('\n')
+  return { message, frame: rest.join('\n'), id: file, loc: { file, line, column }, pluginCode: code }
+}

@@ -1,0 +1,9 @@
+import type { Plugin } from 'rollup'
+import { createRollupPlugin } from 'unplugin'
+import type { PluginOptions } from '../../core/src/module/options.ts'
+import { unpluginFactory } from './factory.ts'
+
+const hlsl = createRollupPlugin(unpluginFactory) as (options?: PluginOptions) => Plugin
+
+export type { PluginOptions as Options }
+export { hlsl as default, hlsl as 'module.exports' }

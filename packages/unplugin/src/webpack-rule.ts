@@ -1,0 +1,32 @@
+import { join } from 'node:path'
+import { createFileFilter } from '../../core/src/module/filter.ts'
+import type { PluginOptions } from '../../core/src/module/options.ts'
+import { asksForTheFile } from '../../core/src/module/query.ts'
+
+/** What webpack 4, webpack 5 and Rspack have in common. */
+interface Compiler {
+  context: string
+  /** Absent in webpack 4. */
+  webpack?: unknown
+  options: { module: { rules: unknown[] } }
+}
+
+/** Tells apart the options of several instances of the plugin in one configuration. */
+function identOf(compiler: Compiler): string {
+  return `unplugin-hlsl-${compiler.options.module.rules.length}`
+}
+
+/**
+ * The plugin is a rule for the loader. unplugin's own loaders would lose the shader's encoding and the missing
+ * dependencies.
+ */
+export function addLoaderRule(compiler: Compiler, options: PluginOptions): void {
+  compiler.options.module.rules.push({
+    test: createFileFilter(options, compiler.context),
+    resourceQuery: (query: string | undefined) => !asksForTheFile(query?.slice(1) ?? ''),
+    // `new URL('./x.hlsl', import.meta.url)` asks for the file too.
+    ...(compiler.webpack === undefined ? {} : { dependency: { not: ['url'] } }),
+    type: 'javascript/auto',
+    use: [{ loader: join(import.meta.dirname, 'loader.cjs'), options, ident: identOf(compiler) }],
+  })
+}

@@ -1,0 +1,83 @@
+import { parse } from 'node:querystring'
+import { formatDiagnostic, type Diagnostic } from '../../core/src/api/diagnostic.ts'
+import { decodeSource } from '../../core/src/files/read-source.ts'
+import { validatePluginOptions, type PluginOptions } from '../../core/src/module/options.ts'
+import { parseRequest } from '../../core/src/module/query.ts'
+import { ShaderModules } from '../../core/src/module/shader-modules.ts'
+import { firstMissingNames } from '../../unplugin/src/watch-paths.ts'
+
+/** What the loader uses of the context that webpack 4, webpack 5 and Rspack give it. */
+interface LoaderContext {
+  query: string | PluginOptions
+  resourcePath: string
+  resourceQuery: string
+  rootContext: string
+  _compiler?: { options?: { cache?: boolean | { type?: string }; experiments?: { cache?: { type?: string } } } }
+  cacheable(flag: boolean): void
+  addDependency(path: string): void
+  /** Absent in webpack 4. */
+  addMissingDependency?(path: string): void
+  emitWarning(warning: Error): void
+}
+
+const projects = new WeakMap<object, Map<LoaderContext['query'], ShaderModules>>()
+
+function loader(this: LoaderContext, contents: Buffer): string | Buffer {
+  const modules = modulesFor(this)
+  const request = { file: this.resourcePath, query: parseRequest(this.resourceQuery).query }
+  if (!modules.handles(request)) return contents
+  if (hasPersistentCache(this)) this.cacheable(false)
+
+  const { code, errors, warnings, includes, missing } = modules.load(request, decodeSource(contents))
+  for (const path of includes) this.addDependency(path)
+  if (this.addMissingDependency) for (const path of missing) this.addMissingDependency(path)
+  else for (const path of firstMissingNames(missing)) this.addDependency(path)
+  for (const warning of warnings) this.emitWarning(toError([warning]))
+  if (errors !== undefined) throw toError(errors)
+  return code
+}
+
+/** Has webpack hand over the bytes, which need not be UTF-8. */
+loader.raw = true
+
+function modulesFor(context: LoaderContext): ShaderModules {
+  const owner = context._compiler ?? context
+  const byOptions = projects.get(owner) ?? new Map<LoaderContext['query'], ShaderModules>()
+  projects.set(owner, byOptions)
+  let modules = byOptions.get(context.query)
+  if (modules === undefined) {
+    const options = optionsOf(context.query)
+    validatePluginOptions(options)
+    // The rule that chose this loader has already said which files are shaders.
+    modules = new ShaderModules({ ...options, include: options.include ?? /./ }, context.rootContext)
+    byOptions.set(context.query, modules)
+  }
+  return modules
+}
+
+/** In an inline request, the options are JSON or pairs such as `wgsl=true&entryPoint=Blur`. */
+function optionsOf(query: LoaderContext['query']): PluginOptions {
+  if (typeof query !== 'string') return query
+  if (query.startsWith('?{')) return JSON.parse(query.slice(1))
+  const values: Record<string, unknown> = { '': true, true: true, false: false, 2016: 2016, 2018: 2018, 2021: 2021 }
+  const pairs = Object.entries(parse(query.slice(1)))
+  return Object.fromEntries(pairs.map(([key, text]) => [key, values[String(text)] ?? text]))
+}
+
+/**
+ * A cache that outlives the process knows nothing of our options or our build, and trusts times and package versions
+ * for files. Ours checks contents, so shaders are left to it.
+ */
+function hasPersistentCache({ _compiler }: LoaderContext): boolean {
+  const { cache, experiments } = _compiler?.options ?? {}
+  const type = experiments?.cache?.type ?? (typeof cache === 'object' ? cache.type : undefined)
+  return type === 'filesystem' || type === 'persistent'
+}
+
+/** The fault is in the shader, so a JavaScript stack would only hide it. */
+function toError(diagnostics: Diagnostic[]): Error {
+  const error = new Error(diagnostics.map(formatDiagnostic).join('\n\n'))
+  return Object.assign(error, { name: 'CompileError', stack: '', hideStack: true, diagnostics })
+}
+
+export default loader

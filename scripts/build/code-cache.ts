@@ -1,0 +1,36 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { basename, join, resolve } from 'node:path'
+import type { IncludeResolver } from '../../packages/core/src/api/options.ts'
+import { openCompilerScript } from '../../packages/core/src/cache/compiler-script.ts'
+import { DIST } from './dist.ts'
+
+const WARM_UP = 'scripts/build/warm-up'
+
+const resolveInclude: IncludeResolver = (path) => {
+  return { fileName: path, source: readFileSync(join(WARM_UP, basename(path)), 'utf8') }
+}
+
+/**
+ * V8 compiles a function when it is first called, and its code cache holds only those. So the compiler is first run on
+ * shaders that use what most shaders use. Rarer paths are left out, since every start pays to read the whole cache.
+ */
+export function makeCodeCache(): Buffer {
+  const { script, compiler } = openCompilerScript(resolve(DIST))
+  for (const fileName of readdirSync(WARM_UP).filter((name) => name.endsWith('.hlsl'))) {
+    const source = readFileSync(join(WARM_UP, fileName), 'utf8')
+    try {
+      for (const { name } of compiler.compileAll(source, { fileName, resolveInclude }).entryPoints) {
+        compiler.compile(source, {
+          fileName,
+          resolveInclude,
+          entryPoint: name,
+          defines: { WARM: 1 },
+          spirvVersion: '1.3',
+        })
+      }
+    } catch (error) {
+      console.warn(`The code cache is incomplete, because ${fileName} did not compile:\n${(error as Error).message}`)
+    }
+  }
+  return script.createCachedData()
+}

@@ -1,0 +1,36 @@
+import { posix } from 'node:path'
+import { ENTRIES } from './entries.ts'
+
+const RELATIVE_SPECIFIER = /(?<=(?:from |import\()['"])\.[^'"]*\.ts(?=['"])/g
+
+/** An entry's declarations sit beside its code, and the rest under `types/PACKAGE/`. */
+function outputOf(source: string): string {
+  const entry = ENTRIES.find((candidate) => candidate.source === source)
+  return entry?.output ?? source.replace(/^packages\/([\w-]+)\/src\/(.*)\.ts$/, 'types/$1/$2.js')
+}
+
+/** The declaration files that the entries need, by their names in `dist`. Checking the types is left to `tsc`. */
+export async function declarations(): Promise<Map<string, string>> {
+  const { default: ts } = await import('typescript')
+  const files = new Map<string, string>()
+  const sources = new Set(ENTRIES.filter(({ typed }) => typed).map(({ source }) => source))
+  const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile)
+  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, '.')
+  const emitOnly = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true }
+  const program = ts.createProgram([...sources], { ...options, ...emitOnly })
+  for (const source of sources) {
+    const file = program.getSourceFile(source)
+    let outputText = ''
+    if (file === undefined || program.emit(file, (_, text) => (outputText = text)).emitSkipped) {
+      throw new Error(`TypeScript wrote no declarations for ${source}`)
+    }
+    const output = outputOf(source)
+    const text = outputText.replace(RELATIVE_SPECIFIER, (specifier) => {
+      const imported = posix.join(posix.dirname(source), specifier)
+      sources.add(imported)
+      return posix.relative(posix.dirname(output), outputOf(imported)).replace(/^(?!\.)/, './')
+    })
+    files.set(output.replace(/\.js$/, '.d.ts'), text)
+  }
+  return files
+}

@@ -1,0 +1,32 @@
+/** Builds `dist`. It prints nothing to standard output, which `npm pack --json` shares. */
+import { readFileSync } from 'node:fs'
+import { parseArgs } from 'node:util'
+import { BUILD_ID } from '../../packages/core/src/cache/build-id.ts'
+import { codeCacheFile, COMPILER_FILE } from '../../packages/core/src/cache/compiler-script.ts'
+import { hashText } from '../../packages/core/src/cache/hash.ts'
+import { bundle } from './bundle.ts'
+import { makeCodeCache } from './code-cache.ts'
+import { declarations } from './declarations.ts'
+import { removeOtherFiles, writeToDist } from './dist.ts'
+import { COPIED_FILES, ENTRIES } from './entries.ts'
+
+const { values: flags } = parseArgs({ options: { 'no-types': { type: 'boolean' } } })
+
+const files = new Map<string, string | Uint8Array>(COPIED_FILES.map(([name, path]) => [name, readFileSync(path)]))
+// Ambient types have no code, but an `import 'unplugin-hlsl/client'` must still resolve.
+files.set('client.js', 'export {}\n')
+
+// esbuild has printed the errors of an entry that fails. The other entries are still of use.
+const bundles = await Promise.all(ENTRIES.map((entry) => bundle(entry).catch(() => undefined)))
+const buildId = hashText(bundles.join('\0'))
+ENTRIES.forEach(({ output }, index) => {
+  const text = bundles[index]
+  if (text === undefined) process.exitCode = 1
+  else files.set(output, text.replaceAll(BUILD_ID, buildId))
+})
+for (const [name, contents] of files) writeToDist(name, contents)
+
+const written = [...files.keys()]
+if (files.has(COMPILER_FILE)) written.push(writeToDist(codeCacheFile(buildId), makeCodeCache()))
+if (!flags['no-types']) for (const [name, text] of await declarations()) written.push(writeToDist(name, text))
+if (!process.exitCode) removeOtherFiles(written, flags['no-types'] ? /\.d\.ts$/ : undefined)

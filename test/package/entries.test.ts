@@ -1,0 +1,67 @@
+import { execFileSync } from 'node:child_process'
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { Script } from 'node:vm'
+import { describe, expect, test } from 'vitest'
+import { MODULE_HEAD, MODULE_TAIL } from '../../packages/core/src/cache/compiler-script.ts'
+import { moduleText } from '../../packages/core/src/module/module-text.ts'
+import { load, MESH, Project, REPOSITORY, size, sized } from '../plugin/project.ts'
+
+const DIST = join(REPOSITORY, 'dist')
+const WARM_UP = join(REPOSITORY, 'scripts/build/warm-up')
+const readDist = (name: string) => readFileSync(join(DIST, name), 'utf8')
+const codeCacheIn = (folder: string) => join(folder, `compiler.${readDist('compiler.js').trim().slice(-32)}.v8`)
+
+test.each(['vite', 'rollup', 'rolldown', 'esbuild', 'webpack', 'rspack'])('require() of /%s is the plugin', (name) => {
+  expect(load(`unplugin-hlsl/${name}`)).toBeTypeOf('function')
+  expect(load('unplugin-hlsl')[name]).toBe(load(`unplugin-hlsl/${name}`))
+})
+
+test.each(['compiler.js', 'inspect.js', 'runtime.js'])('%s needs nothing of Node', (name) => {
+  expect(readDist(name)).not.toMatch(/["']node:|\bprocess\.getBuiltinModule|\bBuffer\.(from|alloc)|\brequire\(/)
+})
+
+test('/compiler and /node give the same words, and the same class of error', () => {
+  const compiler = load('unplugin-hlsl/compiler')
+  const node = load('unplugin-hlsl/node')
+  const project = new Project({ 'mesh.hlsl': MESH, 'broken.hlsl': sized('#include "gone.hlsli"') })
+  const { spirv } = node.compileFile(project.path('mesh.hlsl'), { entryPoint: 'PSMain' })
+  expect(spirv).toEqual(compiler.compile(MESH, { fileName: 'mesh.hlsl', entryPoint: 'PSMain' }).spirv)
+  for (const { CompileError } of [compiler, node]) {
+    expect(() => node.compileFile(project.path('broken.hlsl'))).toThrow(CompileError)
+  }
+})
+
+describe("V8's code cache", () => {
+  test('is accepted by the Node that built it', () => {
+    const text = readDist('compiler.js')
+    const expression = text.slice(MODULE_HEAD.length, text.lastIndexOf(MODULE_TAIL))
+    expect(new Script(expression, { cachedData: readFileSync(codeCacheIn(DIST)) }).cachedDataRejected).toBe(false)
+  })
+
+  test.each([
+    ['missing', (path: string) => rmSync(path)],
+    ['from another V8', (path: string) => writeFileSync(path, readFileSync(path).fill(1, 4, 8))],
+    ['cut short', (path: string) => writeFileSync(path, readFileSync(path).subarray(0, 1000))],
+  ])('is done without when it is %s', (_, damage) => {
+    const project = new Project({
+      'a.hlsl': sized(size(3)),
+      'main.js': `import { compileFile } from './copy/node.js'
+        process.stdout.write(compileFile('a.hlsl').reflection.workgroupSize.join())`,
+    })
+    cpSync(DIST, project.path('copy'), { recursive: true })
+    damage(codeCacheIn(project.path('copy')))
+    expect(execFileSync(process.execPath, ['main.js'], { cwd: project.root, encoding: 'utf8' })).toBe('3,1,1')
+  })
+})
+
+test.each(readdirSync(WARM_UP).filter((name) => name.endsWith('.hlsl')))(
+  'the module of %s, reflection and all, is under 1.4 bytes for a byte of SPIR-V',
+  (fileName) => {
+    const read = (name: string) => readFileSync(join(WARM_UP, name), 'utf8')
+    const resolveInclude = (name: string) => ({ fileName: name, source: read(name) })
+    const result = load('unplugin-hlsl/compiler').compileAll(read(fileName), { fileName, resolveInclude })
+    const spirvBytes = result.entryPoints.reduce((total, { spirv }) => total + spirv.byteLength, 0)
+    expect(moduleText(result, true).length).toBeLessThan(1.4 * spirvBytes)
+  },
+)
