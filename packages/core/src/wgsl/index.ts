@@ -9,12 +9,14 @@ import { inlineEntryFunction } from './inline-entry.ts'
 import { raiseMemory } from './memory.ts'
 import { raiseOperations } from './operations.ts'
 import { printModule } from './print.ts'
+import { chooseElements } from './resource-arrays.ts'
 import { bindStageVariables } from './stage-variables.ts'
 import { checkStage, checkSupport } from './support.ts'
 import { Target } from './target.ts'
 import { removeTemporaries } from './temporaries.ts'
 import { raiseTexelBuffers } from './texel-buffers.ts'
 import { declareHandles } from './textures.ts'
+import { joinLeaves } from './whole-values.ts'
 
 export interface WgslOutput {
   text: string
@@ -38,12 +40,14 @@ export function writeWgsl(module: Module, reporter: Reporter): WgslOutput {
   // From what the IR can say to what WGSL can.
   deferNonFiniteInitializers(target)
   makeBarriersUniform(target)
+  if (chooseElements(target)) removeDeadCode(module)
   raiseMemory(target, raiseTexelBuffers(target))
   raiseOperations(target, declareHandles(target))
   bindStageVariables(target)
 
   // From what WGSL can say to what a person would.
   removeTemporaries(target)
+  joinLeaves(target)
   applyIdioms(target)
   removeDeadCode(module)
   guardConstantExpressions(target)

@@ -2,10 +2,11 @@
 import type { WebgpuBinding } from '../api/reflection.ts'
 import { type Instruction, type Resource, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
-import { type ArrayType, type StructType, U32, vectorOf } from '../ir/types.ts'
+import { type ArrayType, type StructType, type Type, U32, vectorOf } from '../ir/types.ts'
 import { raiseAtomic } from './atomics.ts'
 import { type Place, placeOf, UnwrappedBlock } from './places.ts'
 import { RawPlace } from './raw-place.ts'
+import { declareElements, elementIndex } from './resource-arrays.ts'
 import { type AtomicPaths, extentOf, type Shape, Shapes } from './shapes.ts'
 import { missingForResource } from './support.ts'
 import type { Target } from './target.ts'
@@ -24,7 +25,7 @@ export function raiseMemory(target: Target, texelBlocks: Map<Resource, StructTyp
   const { module, builder } = target
   const usage = findUsage(target)
   const shapes = new Shapes(target)
-  const roots = new Map<Memory, Place>()
+  const roots = new Map<Memory, Place[]>()
   const places = new Map<Instruction, Place>()
 
   for (const { pointer } of module.globals.slice()) {
@@ -39,20 +40,21 @@ export function raiseMemory(target: Target, texelBlocks: Map<Resource, StructTyp
       const block = resource.type.kind === 'buffer' ? resource.type.block : texelBlocks.get(resource)
       if (block === undefined || resource.webgpu === undefined) continue
       const name = resource === owner ? variableName(resource, block) : `${owner.name}_counter`
-      const place = declareBuffer(target, shapes, usage, resource, block, name)
-      if (place !== undefined) roots.set(resource, place)
+      const elements = declareBuffer(target, shapes, usage, resource, block, name)
+      if (elements.length > 0) roots.set(resource, elements)
     }
   }
   if (roots.size === 0 && places.size === 0) return
 
   rewriteModule(builder, (instruction) => {
     const { op, operands } = instruction
-    if (op === Op.Contents || op === Op.Counter) {
-      const block = roots.get(memoryOf(instruction))!
+    if (op === Op.Contents || op === Op.Counter || op === Op.ArrayLength) {
+      const block = roots.get(memoryOf(instruction))![elementIndex(operands[0])]
+      if (op === Op.ArrayLength) return arrayLength(target, block)
       places.set(instruction, op === Op.Counter ? block.partAt(0) : block)
       return null
     }
-    if (op === Op.ArrayLength) return arrayLength(target, roots.get(operands[0].data as Resource)!)
+
     const place = operands.length > 0 ? places.get(operands[0]) : undefined
     if (place === undefined) return undefined
     if (op === Op.Load) return place.load()
@@ -112,7 +114,7 @@ function runtimeArrayOf(block: StructType): ArrayType | undefined {
   return type?.kind === 'array' && type.length === 0 ? type : undefined
 }
 
-/** Records the buffer's binding; if it is used, declares it and gives the place of its block. */
+/** Records the buffer's binding; if it is used, declares it and gives the place of each element's block. */
 function declareBuffer(
   target: Target,
   shapes: Shapes,
@@ -120,7 +122,7 @@ function declareBuffer(
   resource: Resource,
   block: StructType,
   name: string,
-): Place | undefined {
+): Place[] {
   const { group, binding } = resource.webgpu!
   const isUniform = resource.bufferKind === 'uniform' || resource.bufferKind === 'pushConstant'
   const isWritable = resource.isWritable && target.module.stage !== 'vertex'
@@ -130,21 +132,24 @@ function declareBuffer(
 
   const storageType = isWritable ? 'storage' : 'read-only-storage'
   const buffer: WebgpuBinding['buffer'] = { type: isUniform ? 'uniform' : storageType, minBindingSize: shape.size }
-  target.bindings.set(resource, { group, binding, buffer })
-  if (!usage.used.has(resource)) return undefined
+  target.describe(resource, { group, binding, buffer })
+  if (!usage.used.has(resource)) return []
 
   const storageSpace = isWritable ? '<storage, read_write>' : '<storage, read>'
   const addressSpace = isUniform ? '<uniform>' : storageSpace
-  const declare = ({ type }: Shape): Instruction =>
-    target.bind(name, type, resource.at, { group, binding, addressSpace, typeName: undefined, isWritable })
+  const declare = (type: Type, stored: Shape): Place[] =>
+    declareElements(resource, name, (elementName, index) => {
+      const variable = { group, binding: binding + index, addressSpace, typeName: undefined, isWritable }
+      return placeOf(target, type, stored, target.bind(elementName, stored.type, resource.at, variable))
+    })
 
   if (natural === undefined) {
     const words = target.module.types.array(isUniform ? vectorOf(U32, 4) : U32, 0)
-    return new RawPlace(target, block, placeOf(target, words, shape, declare(shape)))
+    return declare(words, shape).map((place) => new RawPlace(target, block, place))
   }
   const only = !isUniform && natural.kind === 'struct' && block.members.length === 1 ? natural.fields[0] : undefined
-  if (only?.index !== 0) return placeOf(target, block, natural, declare(natural))
-  return new UnwrappedBlock(target, block, placeOf(target, block.members[0].type, only.shape, declare(only.shape)))
+  if (only?.index !== 0) return declare(block, natural)
+  return declare(block.members[0].type, only.shape).map((place) => new UnwrappedBlock(target, block, place))
 }
 
 function rawWords(target: Target, shapes: Shapes, block: StructType, isUniform: boolean, isAtomic: boolean): Shape {

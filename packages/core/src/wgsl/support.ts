@@ -1,10 +1,18 @@
 /** Refuses the stages, types and operations that WebGPU lacks. Textures and stage variables have their own checks. */
 import type { Stage } from '../api/options.ts'
 import { type Position, WHOLE_FILE } from '../diagnostics/span.ts'
-import { type Instruction, type IrFunction, type Resource, Space, type SpecConstant } from '../ir/module.ts'
+import {
+  type Global,
+  type Instruction,
+  type IrFunction,
+  type Resource,
+  Space,
+  type SpecConstant,
+} from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import type { ImageAccess } from '../ir/payloads.ts'
 import type { ScalarType, Type } from '../ir/types.ts'
+import { elementCount } from './resource-arrays.ts'
 import type { Target } from './target.ts'
 import { walkModule } from './walk.ts'
 
@@ -12,6 +20,7 @@ const MOST_PARAMETERS = 255
 const MOST_MEMBERS = 16_383
 const MOST_ELEMENTS = 65_535
 const MOST_LISTED_ELEMENTS = 32_767
+const MOST_RESOURCE_ELEMENTS = 64
 const HIGHEST_OVERRIDE_ID = 65_535
 
 const STAGE_NAMES: Partial<Record<Stage, string>> = {
@@ -99,16 +108,13 @@ function checkOperation(target: Target, instruction: Instruction, at: Position):
 }
 
 /** The feature that keeps a resource out of WebGPU, if any. */
-export function missingForResource({
-  type,
-  dimensions,
-  bufferKind,
-  isRasterizerOrdered,
-}: Resource): string | undefined {
+export function missingForResource(resource: Resource): string | undefined {
+  const { type, dimensions, bufferKind, isRasterizerOrdered } = resource
   if (type.kind === 'accelerationStructure' || type.kind === 'rayQuery' || bufferKind === 'shaderRecord') {
     return 'ray tracing'
   }
-  if (dimensions.length > 0) return 'arrays of resources'
+  if (dimensions.includes(0)) return 'unbounded arrays of resources'
+  if (elementCount(resource) > MOST_RESOURCE_ELEMENTS) return `arrays of more than ${MOST_RESOURCE_ELEMENTS} resources`
   if (isRasterizerOrdered) return 'rasterizer-ordered views'
   if (type.kind !== 'image') return undefined
   if (type.dimension === 'subpass') return 'subpass inputs'
@@ -124,7 +130,7 @@ function checkResource(target: Target, resource: Resource, at: Position): void {
 }
 
 function checkList(target: Target, { op, data, operands }: Instruction, at: Position): void {
-  const list = op === Op.Global ? ((data as { initializer?: Instruction }).initializer?.operands ?? operands) : operands
+  const list = op === Op.Global ? ((data as Global).initializer?.operands ?? operands) : operands
   if (list.length > MOST_LISTED_ELEMENTS && list.some((part) => part !== list[0])) {
     target.refuse(`array initialisers of more than ${MOST_LISTED_ELEMENTS} elements`, at, 'use a buffer')
   }

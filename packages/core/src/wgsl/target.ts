@@ -5,6 +5,7 @@ import { Builder } from '../ir/builder.ts'
 import { type Instruction, type Module, type Resource, Space } from '../ir/module.ts'
 import type { Op } from '../ir/ops.ts'
 import type { StructMember, StructType, Type } from '../ir/types.ts'
+import { elementCount } from './resource-arrays.ts'
 
 /** A module-scope variable with a group and a binding. */
 export interface BoundVariable {
@@ -16,6 +17,9 @@ export interface BoundVariable {
   readonly typeName: string | undefined
   readonly isWritable: boolean
 }
+
+/** An array of resources is `count` entries alike, at consecutive bindings. */
+export type BindingEntry = WebgpuBinding & { count?: number }
 
 const EXTENSION_FEATURES = {
   f16: 'shader-f16',
@@ -46,7 +50,8 @@ export class Target {
   readonly languageFeatures = new Set<string>()
   readonly silencedDiagnostics = new Set<string>()
   readonly deviceFeatures = new Set<string>()
-  readonly bindings = new Map<Resource, WebgpuBinding>()
+  readonly bindings = new Map<Resource, BindingEntry>()
+  private readonly bindingOwners = new Map<string, string>()
 
   constructor(module: Module, reporter: Reporter) {
     this.module = module
@@ -67,10 +72,19 @@ export class Target {
   }
 
   bind(name: string, type: Type, at: Position, variable: BoundVariable): Instruction {
+    const slot = `binding ${variable.binding} of group ${variable.group}`
+    const owner = this.bindingOwners.get(slot)
+    if (owner !== undefined)
+      this.fail(`'${name}' and '${owner}' both take ${slot} in WebGPU; give one of them another register`, at)
+    this.bindingOwners.set(slot, name)
     const space = variable.typeName === undefined ? Space.Buffer : Space.None
     const { pointer } = this.module.addGlobal(name, type, space, at)
     this.boundVariables.set(pointer, variable)
     return pointer
+  }
+
+  describe(resource: Resource, entry: WebgpuBinding): void {
+    this.bindings.set(resource, resource.dimensions.length === 0 ? entry : { ...entry, count: elementCount(resource) })
   }
 
   enable(extension: Extension): void {

@@ -2,6 +2,7 @@ import type { Instruction, Resource } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import type { ImageAccess, ImageRole } from '../ir/payloads.ts'
 import { F32, I32, type ImageType, scalarOf, U32, vectorOf, VOID, widthOf } from '../ir/types.ts'
+import { elementIndex } from './resource-arrays.ts'
 import type { Target } from './target.ts'
 import type { Handles } from './textures.ts'
 import { constantComponents, isSplatOf } from './walk.ts'
@@ -47,7 +48,7 @@ class TextureCall {
     this.handles = handles
     this.instruction = instruction
     this.image = resource.type as ImageType
-    this.texture = handles.textures.get(resource)!
+    this.texture = handles.textures.get(resource)![elementIndex(instruction.operands[0])]
     this.isDepth = handles.depthTextures.has(resource)
   }
 
@@ -180,7 +181,8 @@ class TextureCall {
   }
 
   private sampler(): Instruction {
-    return this.handles.samplers.get((this.operand('sampler') ?? this.instruction.operands[0]).data as Resource)!
+    const handle = this.operand('sampler') ?? this.instruction.operands[0]
+    return this.handles.samplers.get(handle.data as Resource)![elementIndex(handle)]
   }
 
   private immediate(offset: Instruction | undefined): Instruction[] {

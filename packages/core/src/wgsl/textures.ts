@@ -5,6 +5,7 @@ import type { Instruction, Resource } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import type { ImageAccess } from '../ir/payloads.ts'
 import { type ImageType, SAMPLER, type Type } from '../ir/types.ts'
+import { declareElements } from './resource-arrays.ts'
 import { storageFormat } from './storage-formats.ts'
 import { missingForResource } from './support.ts'
 import type { Target } from './target.ts'
@@ -22,9 +23,10 @@ interface Usage {
 }
 
 export interface Handles {
-  readonly textures: Map<Resource, Instruction>
+  /** The variable of each element. */
+  readonly textures: Map<Resource, Instruction[]>
   /** A combined image has an entry here too. */
-  readonly samplers: Map<Resource, Instruction>
+  readonly samplers: Map<Resource, Instruction[]>
   readonly depthTextures: Set<Resource>
 }
 
@@ -52,13 +54,10 @@ export function declareHandles(target: Target): Handles {
     if (webgpu === undefined || missingForResource(resource) !== undefined) continue
     const usage = usages.get(resource)
     const entry: WebgpuBinding = { group: webgpu.group, binding: webgpu.binding }
-    const declare = (name: string, handleType: Type, binding: number, typeName: string): Instruction =>
-      target.bind(name, handleType, resource.at, {
-        group: entry.group,
-        binding,
-        addressSpace: '',
-        typeName,
-        isWritable: false,
+    const declare = (name: string, handleType: Type, binding: number, typeName: string): Instruction[] =>
+      declareElements(resource, name, (elementName, index) => {
+        const variable = { group: entry.group, binding: binding + index, addressSpace: '', typeName, isWritable: false }
+        return target.bind(elementName, handleType, resource.at, variable)
       })
 
     if (type.kind === 'image') {
@@ -74,7 +73,7 @@ export function declareHandles(target: Target): Handles {
         handles.samplers.set(resource, declare(name, SAMPLER, entry.samplerBinding ?? entry.binding, typeName))
       }
     }
-    target.bindings.set(resource, entry)
+    target.describe(resource, entry)
   }
   return handles
 }
