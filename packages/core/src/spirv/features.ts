@@ -1,0 +1,23 @@
+import { CAPABILITIES } from './numbers.generated.ts'
+
+export type Capability = keyof typeof CAPABILITIES
+
+/** The capabilities, extensions and execution modes that a module has been found to need. */
+export class Features {
+  readonly capabilities = new Set<Capability>()
+  readonly extensions = new Set<string>()
+  readonly modes = new Map<string, readonly number[]>()
+  private readonly minor: number
+
+  constructor(minor: number) {
+    this.minor = minor
+  }
+
+  /** Adds its extension too, unless this version of SPIR-V has taken that in. */
+  require(capability: Capability): void {
+    if (this.capabilities.has(capability)) return
+    this.capabilities.add(capability)
+    const row: readonly [number, string?, number?] = CAPABILITIES[capability]
+    if (row[1] !== undefined && this.minor < (row[2] ?? Infinity)) this.extensions.add(row[1])
+  }
+}
