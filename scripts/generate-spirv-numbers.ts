@@ -1,4 +1,4 @@
-.filter((mode) => !UNUSED_MODES.test(mode.enumerant))// Writes the numbers that the SPIR-V writer uses, from Khronos's grammars. Run it in the repository's root, with the
+// Writes the numbers that the SPIR-V writer uses, from Khronos's grammars. Run it in the repository's root, with the
 // folder that holds them (include/spirv/unified1 of SPIRV-Headers), after naming a new opcode or capability there.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -93,7 +93,9 @@ function coreMinor({ version }: Enumerant): number | undefined {
 }
 
 const formats = enumerantsOf('ImageFormat')
-const modes = enumerantsOf('ExecutionMode').filter((mode) => isPortable(mode) || VENDOR_MODES.test(mode.enumerant))
+const modes = enumerantsOf('ExecutionMode')
+  .filter((mode) => isPortable(mode) || VENDOR_MODES.test(mode.enumerant))
+  .filter((mode) => !UNUSED_MODES.test(mode.enumerant))
 const implied = new Set([...formats, ...modes].map(ownCapability))
 const capabilities = enumerantsOf('Capability').filter(
   ({ enumerant }) => implied.has(enumerant) || source.includes(`'${enumerant}'`),
