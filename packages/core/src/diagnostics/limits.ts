@@ -21,5 +21,9 @@ export const LIMITS = {
   flattenedSize: 262_144,
   /** Instructions made for one entry point, copies of functions counted. */
   instructions: 2_000_000,
+  /** Locations that the inputs, or the outputs, of an entry point take. */
+  locations: 1_024,
   errors: 50,
+  /** Later warnings are dropped, which is no error. */
+  warnings: 1_000,
 } as const

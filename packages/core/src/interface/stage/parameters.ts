@@ -1,0 +1,24 @@
+/** The roles of an entry point's parameters that show in their declarations. */
+import { Modifier } from '../../parse/modifiers.ts'
+import { type Declared, holdsObjects } from '../../types/types.ts'
+
+export function isStream({ type }: Declared): boolean {
+  return type.kind === 'object' && type.traits.family === 'stream'
+}
+
+/** The application sets it, as it does a global. */
+export function isUniformParameter(parameter: Declared): boolean {
+  return (parameter.modifiers & Modifier.Uniform) !== 0 || (holdsObjects(parameter.type) && !isStream(parameter))
+}
+
+export function isOutput({ modifiers }: Declared): boolean {
+  return (modifiers & Modifier.Out) !== 0
+}
+
+export function isInput({ modifiers }: Declared): boolean {
+  return (modifiers & Modifier.InOut) !== Modifier.Out
+}
+
+export function patchKindOf({ type }: Declared): 'InputPatch' | 'OutputPatch' | undefined {
+  return type.kind === 'array' ? type.patch : undefined
+}
