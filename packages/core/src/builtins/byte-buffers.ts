@@ -3,9 +3,10 @@ import { layoutOf } from '../interface/layout.ts'
 import type { Builder } from '../ir/builder.ts'
 import type { Instruction } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
+import type { AtomicOperation } from '../ir/payloads.ts'
 import * as ir from '../ir/types.ts'
 import type { LowerContext } from '../lower/context.ts'
-import { concrete, FLOAT, INT, type NumericType, UINT } from '../types/numeric.ts'
+import { concrete, FLOAT, INT, INT64, LITERAL_INT, type NumericType, UINT } from '../types/numeric.ts'
 import type { ObjectTraits } from '../types/objects.ts'
 import { dimensionsOf, holdsObjects, leafCount, type Type, typeName, VOID } from '../types/types.ts'
 import { INTERLOCKED, type Interlocked, interlockedMismatch, interlockedParameters, runInterlocked } from './atomics.ts'
@@ -104,29 +105,46 @@ function store(fixedType: NumericType | undefined): Method {
 
 function interlocked(row: Interlocked, usualType: NumericType): Method {
   const { operation } = row
+  const orders = operation === 'min' || operation === 'max'
   return {
     isOn: isWritable,
     resolve(name, request) {
       const types = request.argumentTypes
-      // The words have no type of their own, so the value says how they are ordered.
+      // The words have no type of their own, so the value says how they are ordered. A literal does so by its sign.
       const given = types[1]?.kind === 'numeric' ? types[1] : UINT
-      const isSigned = (operation === 'min' || operation === 'max') && given.class === 'int'
-      const parameters = interlockedParameters(row, input(UINT), isSigned ? INT : usualType, types.length)
+      const type = orders && given.class === 'int' && !given.isLiteral ? INT : usualType
+      const parameters = interlockedParameters(row, input(UINT), type, types.length)
       if (parameters === undefined) return interlockedMismatch(name, request, row, 'byte offset')
+      if (orders && given === LITERAL_INT) parameters[1] = input(INT64)
       return resolved(name, VOID, parameters, (context, call) =>
         runInterlocked(row, call, (value, comparand) => {
           const { builder } = context
           const word = bytesOf(context, call).word(0)
-          const isPlainLiteral = given.isLiteral && !(value.op === Op.Constant && (value.data as number) < 0)
-          if (isSigned && !isPlainLiteral)
-            return signedExtreme(builder, operation === 'min' ? Op.Min : Op.Max, word, value)
-          const operands = [word, builder.bitcast(value, ir.U32)]
-          if (comparand !== undefined) operands.push(builder.bitcast(comparand, ir.U32))
-          return builder.bitcast(builder.append(Op.Atomic, ir.U32, operands, operation), value.type)
+          const operand = value.type === ir.I64 ? narrowLiteral(builder, value) : value
+          const old = atomicOnWord(builder, operation, word, operand, comparand)
+          return builder.bitcast(old, context.irType(type))
         }),
       )
     },
   }
+}
+
+function narrowLiteral(builder: Builder, value: Instruction): Instruction {
+  return builder.convert(value, value.op === Op.Constant && (value.data as bigint) < 0n ? ir.I32 : ir.U32)
+}
+
+/** Gives the old word. */
+function atomicOnWord(
+  builder: Builder,
+  operation: AtomicOperation,
+  word: Instruction,
+  value: Instruction,
+  comparand: Instruction | undefined,
+): Instruction {
+  if (value.type === ir.I32) return signedExtreme(builder, operation === 'min' ? Op.Min : Op.Max, word, value)
+  const operands = [word, builder.bitcast(value, ir.U32)]
+  if (comparand !== undefined) operands.push(builder.bitcast(comparand, ir.U32))
+  return builder.append(Op.Atomic, ir.U32, operands, operation)
 }
 
 /** An atomic operation has the type of its memory, so a signed one on a `uint` retries until no other thread cuts in. */
@@ -144,5 +162,5 @@ function signedExtreme(builder: Builder, op: Op, word: Instruction, value: Instr
     )
   })
   builder.loop([], attempt, [])
-  return builder.bitcast(builder.load(seen), ir.I32)
+  return builder.load(seen)
 }
