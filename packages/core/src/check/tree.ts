@@ -40,6 +40,8 @@ export interface Variable extends Declared {
   initializer: Expression | undefined
   /** It is `const`, and its initializer is a constant expression. */
   isConstant: boolean
+  /** Its initializer calls a function or assigns, so it must run even where nothing reads the variable. */
+  initializerHasEffects: boolean
   /** Something assigns to it or to a part of it, after its declaration. */
   isWritten: boolean
   /** Something indexes it, or a part of it, with a value that is not constant. */
@@ -74,6 +76,8 @@ export interface FunctionDefinition extends Span {
   body: BlockStatement | undefined
   /** The calls in its body. */
   readonly calls: CallExpression[]
+  /** The one among them that closes a cycle. It is an error only where an entry point reaches it. */
+  recursiveCall: CallExpression | undefined
 }
 
 // Expressions

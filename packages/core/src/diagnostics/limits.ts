@@ -17,6 +17,8 @@ export const LIMITS = {
   unrolling: 1_024,
   /** Scalars in one type. */
   typeSize: 16_777_216,
+  /** Fields of one struct, with those of the structs in it. */
+  structFields: 65_536,
   /** Scalars in a value that is built or taken apart one by one, as by an initialiser list or a cast. */
   flattenedSize: 262_144,
   /** Instructions made for one entry point, copies of functions counted. */

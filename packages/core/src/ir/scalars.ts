@@ -2,7 +2,7 @@ import type { Scalar } from './payloads.ts'
 import type { ScalarType } from './types.ts'
 
 /** The value of `type` that C's conversion gives: integers wrap, floats round, and any non-zero is true. */
-export function toScalar(type: ScalarType, value: Scalar): Scalar {
+export function toScalar(type: Pick<ScalarType, 'class' | 'bits'>, value: Scalar): Scalar {
   if (type.class === 'float') return roundFloat(type.bits, Number(value))
   if (type.class === 'bool') return Number(value) === 0 ? 0 : 1
   const isSigned = type.class === 'int'

@@ -29,6 +29,9 @@ export interface LowerContext {
   /** Fails with a `wrong-stage` error, such as "'ddx' is not available in a vertex shader". */
   requireStage(stages: readonly Stage[], what: string, where: Where): void
 
+  /** What a variable of an object type starts with: a new ray query, or else a handle that is unset. */
+  newObject(type: Type): Instruction
+
   /** Fails with a `limit-exceeded` error where a value of so many parts is too large to build one by one. */
   requireFlattenable(parts: number): void
 
@@ -64,6 +67,9 @@ export interface Places {
   bufferLayout(type: ObjectType): MemoryLayout
   /** A pointer to the `uint` at a word index of a byte-address buffer. */
   bufferWord(handle: Instruction, index: Instruction): Instruction
+
+  /** A pointer to a table that holds a constant, so that it can be indexed at run time. */
+  constantTable(constant: Instruction): Instruction
 
   bitField(word: Place, field: Field): Place
   slotOfWhole(whole: Place, field: Field): Place

@@ -61,7 +61,7 @@ export function fill(context: LowerContext, type: Type, scalar: Instruction): In
   if (type.kind === 'array') return repeat(context, type, fill(context, type.element, scalar), type.length)
   if (type.kind === 'struct') return buildStruct(context, type, (field) => fill(context, field.type, scalar))
   if (type.kind === 'object' && isBlockObject(type.traits)) return fill(context, type.element, scalar)
-  return builder.load(builder.variable(context.irType(type)))
+  return context.newObject(type)
 }
 
 export function zeroOf(context: LowerContext, type: Type): Instruction {
@@ -86,6 +86,8 @@ export function flatten(
   const { builder } = context
   if (type.kind === 'numeric' && type.size > 1) {
     leaves.push(...componentsOf(context, value, type))
+  } else if (leafCount(type) === 0) {
+    return leaves
   } else if (type.kind === 'array') {
     for (let i = 0; i < type.length && leaves.length < wanted; i++) {
       flatten(context, builder.extract(value, i), type.element, leaves, wanted)
@@ -106,7 +108,7 @@ export function assemble(context: LowerContext, type: Type, leaves: readonly Ins
   const { builder } = context
   let next = 0
   function take(part: Type): Instruction {
-    if (next >= leaves.length) return zeroOf(context, part)
+    if (next >= leaves.length || leafCount(part) === 0) return zeroOf(context, part)
     const numeric = numericOf(part)
     if (numeric !== undefined) {
       const scalar = irScalarOf(context, numeric)

@@ -1,7 +1,7 @@
 import type { Instruction } from '../ir/module.ts'
 import type { AtomicOperation } from '../ir/payloads.ts'
 import type { NumericType } from '../types/numeric.ts'
-import type { ArrayType, Field, Type } from '../types/types.ts'
+import type { ArrayType, Field, ObjectType, Type } from '../types/types.ts'
 import type { LowerContext } from './context.ts'
 
 /**
@@ -17,6 +17,8 @@ export abstract class Place {
   /** What `field` or `element` made it from, so that a callee can be given the same path. */
   parent: Place | undefined = undefined
   step: Field | Instruction | undefined = undefined
+  /** Likewise, for an element of a structured buffer. */
+  bufferElement: { handle: Instruction; type: ObjectType; index: Instruction } | undefined = undefined
 
   constructor(context: LowerContext, type: Type) {
     this.context = context

@@ -26,6 +26,7 @@ export function createStruct(name: string, span: Span): StructType {
     isComplete: false,
     leafCount: 0,
     holdsObjects: false,
+    fieldCount: 0,
     depth: 1,
     start,
     end,
@@ -67,6 +68,8 @@ export function addField(struct: StructType, declared: Declared, bitWidth?: numb
   if (sharedOffset === undefined) struct.slots.push(field)
   struct.leafCount += leafCount(field.type)
   struct.holdsObjects ||= holdsObjects(field.type)
+  const inner = innermost(field.type)
+  struct.fieldCount += 1 + (inner.kind === 'struct' ? inner.fieldCount : 0)
   if (field.type.kind !== 'numeric') struct.depth = Math.max(struct.depth, depthOf(field.type) + 1)
   return field
 }

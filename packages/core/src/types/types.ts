@@ -57,6 +57,8 @@ export interface StructType extends Span {
   /** See `leafCount` and `holdsObjects`. */
   leafCount: number
   holdsObjects: boolean
+  /** Its fields and theirs, with an array's element counted once. */
+  fieldCount: number
   /** How many structs and arrays deep it is. */
   depth: number
 }

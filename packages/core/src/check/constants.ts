@@ -1,0 +1,87 @@
+/** Constant expressions: which they are, and their values where the language needs one. */
+import { LIMITS } from '../diagnostics/limits.ts'
+import type { Span } from '../diagnostics/span.ts'
+import { numericOf, type Type, typeName } from '../types/types.ts'
+import type { Checker } from './checker.ts'
+import type { ConstantExpression, Expression } from './tree.ts'
+
+export function constantAt(span: Span, type: Type, value: number | bigint): ConstantExpression {
+  return { kind: 'constant', type, start: span.start, end: span.end, value }
+}
+
+/** How deep evaluating it would go, through the constants that it names; `Infinity` if it is not constant. */
+export function constantDepth(checker: Checker, node: Expression): number {
+  switch (node.kind) {
+    case 'constant':
+      return 0
+    case 'variable':
+      return node.variable.isConstant ? checker.constantDepths[node.variable.id] + 1 : Infinity
+    case 'field':
+    case 'swizzle':
+      return constantDepth(checker, node.object) + 1
+    case 'convert':
+    case 'unary':
+      return constantDepth(checker, node.operand) + 1
+    case 'index':
+      return deepest(checker, [node.index, node.object])
+    case 'binary':
+    case 'shortCircuit':
+      return deepest(checker, [node.right, node.left])
+    case 'conditional':
+      return deepest(checker, [node.condition, node.whenTrue, node.whenFalse])
+    case 'construct':
+      return deepest(checker, node.arguments)
+    case 'builtinCall':
+      return node.builtin.isFoldable && node.object === undefined ? deepest(checker, node.arguments) : Infinity
+    default:
+      return Infinity
+  }
+}
+
+function deepest(checker: Checker, nodes: Expression[]): number {
+  let depth = 0
+  for (let i = 0; i < nodes.length && depth !== Infinity; i++) depth = Math.max(depth, constantDepth(checker, nodes[i]))
+  return depth + 1
+}
+
+export function isConstantDepth(depth: number): boolean {
+  return depth <= LIMITS.chainLength
+}
+
+/** The value of a scalar that needs no evaluating: a constant, or the name of one. */
+export function knownValue(node: Expression): number | bigint | undefined {
+  const source = node.kind === 'variable' && node.variable.isConstant ? node.variable.initializer! : node
+  return source.kind === 'constant' ? source.value : undefined
+}
+
+export function constantValue(checker: Checker, node: Expression): number | bigint | undefined {
+  const known = knownValue(node)
+  if (known !== undefined || numericOf(node.type)?.size !== 1) return known
+  return isConstantDepth(constantDepth(checker, node)) ? checker.evaluate(node) : undefined
+}
+
+/** `what` is the subject of the message, such as "an array's size". */
+export function requireConstant(checker: Checker, node: Expression, what: string): number | bigint | undefined {
+  const value = constantValue(checker, node)
+  if (value === undefined && node.type.kind !== 'error') {
+    checker.error('not-constant', `${what} must be a constant scalar${whyNotConstant(node)}`, node)
+  }
+  return value
+}
+
+function whyNotConstant(node: Expression): string {
+  if (node.kind !== 'variable') return ''
+  const { name, storage, initializer } = node.variable
+  if (storage === 'specConstant') return '; a specialization constant is not supported here yet'
+  const isMeantAsConstant = storage === 'uniform' && initializer !== undefined
+  return isMeantAsConstant ? `; '${name}' is a uniform unless it is declared 'static const'` : ''
+}
+
+export function requireInteger(checker: Checker, node: Expression, what: string): number | undefined {
+  const value = requireConstant(checker, node, what)
+  if (value === undefined) return undefined
+  if (numericOf(node.type)?.class !== 'float') return Number(value)
+  if (checker.isLegacy && Number.isInteger(value)) return Number(value)
+  checker.error('type-mismatch', `${what} must be an integer, not '${typeName(node.type)}'`, node)
+  return undefined
+}

@@ -1,0 +1,138 @@
+import { builtinConstant, isIntrinsic } from '../builtins/index.ts'
+import type { Span } from '../diagnostics/span.ts'
+import { layoutOf } from '../interface/layout.ts'
+import type * as syntax from '../parse/syntax.ts'
+import { isBuiltinTypeName } from '../types/names.ts'
+import { BOOL, UINT } from '../types/numeric.ts'
+import { holdsObjects, STRING, typeName } from '../types/types.ts'
+import { checkCall } from './calls.ts'
+import { type Checker, errorAt } from './checker.ts'
+import { cast } from './coerce.ts'
+import { constantAt } from './constants.ts'
+import { checkInitializer } from './initializers.ts'
+import { checkFloat, checkInteger } from './literals.ts'
+import { checkIndex, checkMember, selectField } from './members.ts'
+import { builtinSpelling, lookUpType, lookUpValue, reportUnknown, spell } from './names.ts'
+import { checkAssignment, checkBinary, checkConditional, checkIncrement, checkUnary } from './operators.ts'
+import type { ValueSymbol } from './scope.ts'
+import { instantiateTemplate } from './templates.ts'
+import type { Expression, Variable } from './tree.ts'
+import { requireValueType, resolveType } from './type-syntax.ts'
+
+export function checkExpression(checker: Checker, node: syntax.Expression): Expression {
+  switch (node.kind) {
+    case 'name':
+      return checkName(checker, node)
+    case 'member':
+      return checkMember(checker, checkExpression(checker, node.object), node)
+    case 'binary':
+      return checkBinary(checker, node)
+    case 'integer':
+      return checkInteger(node)
+    case 'float':
+      return checkFloat(checker, node)
+    case 'call':
+      return checkCall(checker, node)
+    case 'assignment':
+      return checkAssignment(checker, node)
+    case 'index':
+      return checkIndex(checker, node)
+    case 'unary':
+      return checkUnary(checker, node)
+    case 'increment':
+      return checkIncrement(checker, node)
+    case 'conditional':
+      return checkConditional(checker, node)
+    case 'cast':
+      return checkCast(checker, node)
+    case 'boolean':
+      return constantAt(node, BOOL, Number(node.value))
+    case 'string':
+      return { kind: 'string', type: STRING, start: node.start, end: node.end, value: node.value }
+    case 'this':
+      return checkThis(checker, node, "'this'")
+    case 'comma': {
+      const left = checkExpression(checker, node.left)
+      const right = checkExpression(checker, node.right)
+      return { kind: 'comma', type: right.type, start: node.start, end: node.end, left, right }
+    }
+    case 'sizeof':
+      return checkSizeof(checker, node)
+    case 'list':
+      return checker.error('bad-initializer', 'a list in braces can only initialise a variable', node)
+  }
+}
+
+function checkName(checker: Checker, name: syntax.Name): Expression {
+  const symbol = lookUpValue(checker, name)
+  if (symbol !== undefined) return useSymbol(checker, symbol, name, name)
+  const spelling = builtinSpelling(name)
+  const value = builtinConstant(spelling)
+  if (value !== undefined) return constantAt(name, UINT, value)
+  if (isIntrinsic(spelling)) return reportUncalled(checker, name)
+  if (lookUpType(checker, name) !== undefined || isBuiltinTypeName(spelling)) {
+    return checker.error('bad-operand', `'${spell(name)}' is a type, not a value`, name)
+  }
+  return reportUnknown(checker, name, 'value')
+}
+
+/** The value of a name that was found. A field is one of `this`. */
+export function useSymbol(checker: Checker, symbol: ValueSymbol, name: syntax.Name, span: Span): Expression {
+  switch (symbol.kind) {
+    case 'variable':
+      return useVariable(checker, symbol.variable, span)
+    case 'constant':
+      return constantAt(span, symbol.type, symbol.value)
+    case 'field':
+      return selectField(checker, checkThis(checker, span, `the field '${name.text}'`), symbol, span)
+    case 'functions':
+      return reportUncalled(checker, name)
+    case 'template': {
+      const instance = instantiateTemplate(checker, symbol, name)
+      return instance?.kind === 'variable' ? useVariable(checker, instance.variable, span) : errorAt(span)
+    }
+  }
+}
+
+function useVariable(checker: Checker, variable: Variable, span: Span): Expression {
+  const { type, initializer, storage } = variable
+  if (type.kind === 'string') {
+    return initializer ?? checker.error('bad-operand', `the string '${variable.name}' has no value`, span)
+  }
+  const livesInFrame = (storage === 'local' || storage === 'parameter') && !variable.isConstant
+  if (livesInFrame && !isWithin(variable, checker.functionSyntax)) {
+    return checker.error('undeclared-name', `'${variable.name}' belongs to the function around this one`, span)
+  }
+  return { kind: 'variable', type, start: span.start, end: span.end, variable }
+}
+
+/** The methods of a local struct can see the names of the function around them, but not use its variables. */
+function isWithin(variable: Variable, outer: Span | undefined): boolean {
+  return outer !== undefined && variable.start >= outer.start && variable.end <= outer.end
+}
+
+function reportUncalled(checker: Checker, name: syntax.Name): Expression {
+  return checker.error('bad-operand', `'${spell(name)}' is a function; call it with '(…)'`, name)
+}
+
+/** `what` is the subject of the message where there is no `this`. */
+export function checkThis(checker: Checker, span: Span, what: string): Expression {
+  const self = checker.function?.self
+  if (self === undefined) return checker.error('bad-operand', `${what} needs an object, and there is none here`, span)
+  return { kind: 'variable', type: self.type, start: span.start, end: span.end, variable: self }
+}
+
+function checkCast(checker: Checker, node: syntax.CastSyntax): Expression {
+  const { type } = resolveType(checker, node.type)
+  if (node.operand.kind === 'list') return checkInitializer(checker, node.operand, type)
+  return cast(checker, checkExpression(checker, node.operand), type, node)
+}
+
+function checkSizeof(checker: Checker, node: syntax.SizeofSyntax): Expression {
+  const { operand } = node
+  const { type } = operand.kind === 'type' ? resolveType(checker, operand) : checkExpression(checker, operand)
+  if (type.kind === 'error' || !requireValueType(checker, type, "the operand of 'sizeof'", operand))
+    return errorAt(node)
+  if (holdsObjects(type)) return checker.error('bad-operand', `'${typeName(type)}' has no size in bytes`, operand)
+  return constantAt(node, UINT, layoutOf(type, 'packed', false).size)
+}

@@ -1,0 +1,111 @@
+/** Numbers with no suffix. Among themselves they compute in 64 bits, and only then take a type from their context. */
+import { toScalar } from '../ir/scalars.ts'
+import type { BinaryOperator, FloatSyntax, IntegerSyntax } from '../parse/syntax.ts'
+import { with16Bits } from '../types/names.ts'
+import * as numeric from '../types/numeric.ts'
+import type { NumericType } from '../types/numeric.ts'
+import type { Checker } from './checker.ts'
+import { constantAt } from './constants.ts'
+import type { ConstantExpression, Expression } from './tree.ts'
+
+export function checkInteger(syntax: IntegerSyntax): ConstantExpression {
+  const { value, isUnsigned, isLong } = syntax
+  if (!isUnsigned && !isLong && value < 2n ** 63n) return constantAt(syntax, numeric.LITERAL_INT, value)
+  let type = isUnsigned || value >= 2n ** 63n ? numeric.UINT64 : numeric.INT64
+  if (isUnsigned && !isLong && value <= 0xffffffff) type = numeric.UINT
+  return constantAt(syntax, type, toScalar(type, value))
+}
+
+export function checkFloat(checker: Checker, syntax: FloatSyntax): ConstantExpression {
+  if (syntax.suffix === '') return constantAt(syntax, numeric.LITERAL_FLOAT, syntax.value)
+  let type = syntax.suffix === 'l' ? numeric.DOUBLE : numeric.FLOAT
+  if (syntax.suffix === 'h') type = checker.options.enable16BitTypes ? with16Bits(numeric.HALF) : numeric.HALF
+  return constantAt(syntax, type, toScalar(type, syntax.value))
+}
+
+export function isLiteralConstant(node: Expression): node is ConstantExpression & { type: NumericType } {
+  return node.kind === 'constant' && node.type.kind === 'numeric' && node.type.isLiteral
+}
+
+type Operation<T> = (a: T, b: T) => T | boolean | undefined
+
+const COMPARISONS: Partial<Record<BinaryOperator, (a: number | bigint, b: number | bigint) => boolean>> = {
+  '==': (a, b) => a === b,
+  '!=': (a, b) => a !== b,
+  '<': (a, b) => a < b,
+  '<=': (a, b) => a <= b,
+  '>': (a, b) => a > b,
+  '>=': (a, b) => a >= b,
+}
+
+const FLOAT_OPERATIONS: Partial<Record<BinaryOperator, Operation<number>>> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+}
+
+const INTEGER_OPERATIONS: Partial<Record<BinaryOperator, Operation<bigint>>> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => (b === 0n ? undefined : a / b),
+  '%': (a, b) => (b === 0n ? undefined : a % b),
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+  '<<': (a, b) => a << (b & 63n),
+  '>>': (a, b) => a >> (b & 63n),
+}
+
+/** The result of an operator on two literals, where it has one. */
+export function foldLiterals(
+  operator: BinaryOperator,
+  left: ConstantExpression,
+  right: ConstantExpression,
+): ConstantExpression | undefined {
+  const isFloat = left.type === numeric.LITERAL_FLOAT || right.type === numeric.LITERAL_FLOAT
+  const result = isFloat
+    ? (FLOAT_OPERATIONS[operator] ?? COMPARISONS[operator])?.(Number(left.value), Number(right.value))
+    : (INTEGER_OPERATIONS[operator] ?? COMPARISONS[operator])?.(BigInt(left.value), BigInt(right.value))
+  const span = { start: left.start, end: right.end }
+  if (result === undefined) return undefined
+  if (typeof result === 'boolean') return constantAt(span, numeric.BOOL, Number(result))
+  if (typeof result === 'number') return constantAt(span, numeric.LITERAL_FLOAT, result)
+  return constantAt(span, numeric.LITERAL_INT, literalInteger(result))
+}
+
+export function literalInteger(value: bigint): number | bigint {
+  const wrapped = BigInt.asIntN(64, value)
+  return Number.isSafeInteger(Number(wrapped)) ? Number(wrapped) : wrapped
+}
+
+/**
+ * Lowering gives 32 bits to a literal type that is left. So where an expression such as `c ? 0.1 : 0.2` is wanted in
+ * 64 bits, it and its literal operands take that width here.
+ */
+export function widenLiterals(node: Expression, wide: NumericType): void {
+  const { type } = node
+  if (type.kind !== 'numeric' || !type.isLiteral || type.isInteger !== wide.isInteger) return
+  node.type = type.withScalar(wide)
+  for (const operand of operandsOf(node)) widenLiterals(operand, wide)
+}
+
+function operandsOf(node: Expression): Expression[] {
+  switch (node.kind) {
+    case 'swizzle':
+      return [node.object]
+    case 'convert':
+    case 'unary':
+      return [node.operand]
+    case 'binary':
+      return [node.left, node.right]
+    case 'comma':
+      return [node.right]
+    case 'conditional':
+      return [node.whenTrue, node.whenFalse]
+    default:
+      return []
+  }
+}

@@ -1,0 +1,187 @@
+import { Modifier } from '../parse/modifiers.ts'
+import type { Declarator, VariablesSyntax } from '../parse/syntax.ts'
+import {
+  type Attribute,
+  type Declared,
+  ERROR,
+  holdsObjects,
+  innermost,
+  numericOf,
+  type Type,
+  typeName,
+} from '../types/types.ts'
+import { checkAttributes } from './attributes.ts'
+import type { Checker } from './checker.ts'
+import { constantAt, constantDepth, constantValue, isConstantDepth, requireConstant } from './constants.ts'
+import { checkInitializer } from './initializers.ts'
+import { defineValue, qualifyingScope, spell } from './names.ts'
+import { findValue } from './scope.ts'
+import type { Expression, Storage, Variable } from './tree.ts'
+import { applyArraySizes, requireValueType, resolveType, withMajorness } from './type-syntax.ts'
+
+export function describeDeclared(
+  declarator: Declarator,
+  type: Type,
+  modifiers: Modifier,
+  attributes: readonly Attribute[],
+): Declared {
+  const { semantic, registers, packOffset } = declarator.annotations
+  const { start, end } = declarator
+  return { name: declarator.name.text, type, modifiers, attributes, semantic, registers, packOffset, start, end }
+}
+
+export function createVariable(checker: Checker, declared: Declared, storage: Storage): Variable {
+  return {
+    id: checker.constantDepths.push(0) - 1,
+    name: declared.name,
+    type: declared.type,
+    modifiers: declared.modifiers,
+    attributes: declared.attributes,
+    semantic: declared.semantic,
+    registers: declared.registers,
+    packOffset: declared.packOffset,
+    start: declared.start,
+    end: declared.end,
+    storage,
+    block: storage === 'uniform' ? checker.block : undefined,
+    initializer: undefined,
+    isConstant: false,
+    initializerHasEffects: false,
+    isWritten: false,
+    isIndexed: false,
+    needsReference: false,
+  }
+}
+
+/** With `mayRedeclare`, a variable replaces any of its name in the same scope. */
+export function declareVariables(checker: Checker, syntax: VariablesSyntax, mayRedeclare = false): Variable[] {
+  const base = resolveType(checker, syntax.type)
+  const modifiers = withMajorness(checker, base.modifiers, syntax.type)
+  const attributes = checkAttributes(checker, syntax.attributes)
+  const storage = storageOf(checker, modifiers, attributes, base.type)
+  const variables: Variable[] = []
+  for (const declarator of syntax.declarators) {
+    if (declarator.name.qualifier !== undefined) {
+      defineStaticMember(checker, declarator)
+      continue
+    }
+    let type = applyArraySizes(checker, base.type, declarator.arraySizes, declarator)
+    let earlyInitializer: Expression | undefined
+    const effectsBefore = checker.effectCount
+    // In C++ `float x = x;` reads the new `x`, which has no value yet. glslang reads an outer `x`, as its users expect.
+    const needsSize = type.kind === 'array' && type.length === 0
+    const hidesOuter = checker.isLegacy && findValue(checker.scope, declarator.name.text) !== undefined
+    if (declarator.initializer !== undefined && (needsSize || hidesOuter)) {
+      earlyInitializer = checkInitializer(checker, declarator.initializer, type)
+      if (needsSize) type = earlyInitializer.type
+    }
+    if (!isValidDeclaration(checker, declarator, type, modifiers, storage)) type = ERROR
+    const variable = createVariable(checker, describeDeclared(declarator, type, modifiers, attributes), storage)
+    if (mayRedeclare) checker.scope.values?.delete(variable.name)
+    defineValue(checker, declarator.name, { kind: 'variable', variable })
+    if (declarator.initializer !== undefined) {
+      initialize(checker, variable, earlyInitializer ?? checkInitializer(checker, declarator.initializer, type))
+      variable.initializerHasEffects = checker.effectCount !== effectsBefore
+    } else if (storage === 'specConstant') {
+      checker.error('bad-declaration', `the specialization constant '${variable.name}' needs a default value`, variable)
+    }
+    if (checker.function === undefined) checker.program.globals.push(variable)
+    variable.block?.members.push(variable)
+    variables.push(variable)
+  }
+  return variables
+}
+
+const STORAGE_BY_ATTRIBUTE: Record<string, Storage> = {
+  'vk::push_constant': 'pushConstant',
+  'vk::shader_record_ext': 'shaderRecord',
+  'vk::shader_record_nv': 'shaderRecord',
+  'vk::constant_id': 'specConstant',
+  'vk::builtin': 'builtin',
+}
+
+function storageOf(checker: Checker, modifiers: Modifier, attributes: readonly Attribute[], type: Type): Storage {
+  if (modifiers & Modifier.Groupshared) return 'groupshared'
+  if (checker.function !== undefined) return modifiers & Modifier.Static ? 'static' : 'local'
+  for (const { name } of attributes) if (name in STORAGE_BY_ATTRIBUTE) return STORAGE_BY_ATTRIBUTE[name]
+  return modifiers & Modifier.Static || type.kind === 'string' ? 'static' : 'uniform'
+}
+
+function isValidDeclaration(
+  checker: Checker,
+  declarator: Declarator,
+  type: Type,
+  modifiers: Modifier,
+  storage: Storage,
+): boolean {
+  const name = declarator.name.text
+  const fault = declarationFault(type, modifiers, storage)
+  if (fault !== undefined) {
+    checker.error('bad-declaration', `'${name}' ${fault}`, declarator)
+    return false
+  }
+  const mayBeUnbounded = type.kind === 'array' && holdsObjects(type) && storage === 'uniform'
+  if (type.kind === 'numeric' || type.kind === 'string' || mayBeUnbounded) return true
+  return requireValueType(checker, type, `'${name}'`, declarator)
+}
+
+function declarationFault(type: Type, modifiers: Modifier, storage: Storage): string | undefined {
+  if (modifiers & Modifier.InOut) return "is not a parameter, so it cannot be 'in' or 'out'"
+  if (storage === 'local' && type.kind === 'numeric') return undefined
+  const inner = innermost(type)
+  const family = inner.kind === 'object' ? inner.traits.family : undefined
+  if (family === 'stream') return 'is a stream, which only a parameter can be'
+  if (family === 'rayQuery' && storage === 'uniform') return "is a ray query, which must be local or 'static'"
+  if (type.kind === 'error' || storage === 'local' || storage === 'static' || storage === 'uniform') return undefined
+  if (storage === 'specConstant' && numericOf(type)?.shape !== 'scalar') {
+    return `is a specialization constant, which must be a scalar, not '${typeName(type)}'`
+  }
+  if (storage === 'pushConstant' || storage === 'shaderRecord') {
+    const block = type.kind === 'object' && family === 'constantBuffer' ? type.element : type
+    return block.kind === 'struct' && !block.holdsObjects ? undefined : 'must be a struct of plain data'
+  }
+  return holdsObjects(type) ? 'cannot hold a resource' : undefined
+}
+
+function initialize(checker: Checker, variable: Variable, value: Expression): void {
+  const { name, storage, type } = variable
+  variable.initializer = value
+  if (storage === 'specConstant') {
+    const known = requireConstant(checker, value, "a specialization constant's default")
+    variable.initializer = constantAt(value, type, known ?? 0)
+  } else if (storage === 'local' || storage === 'static') {
+    if (variable.modifiers & Modifier.Const) noteIfConstant(checker, variable, value)
+  } else if (value.type.kind !== 'error' && !holdsObjects(type)) {
+    const reason =
+      storage === 'groupshared'
+        ? 'groupshared memory starts undefined'
+        : "the application sets it; declare it 'static const' for a constant"
+    checker.warn('ignored-initializer', `the initializer of '${name}' is ignored: ${reason}`, value)
+  }
+}
+
+function noteIfConstant(checker: Checker, variable: Variable, value: Expression): void {
+  if (numericOf(variable.type)?.shape === 'scalar') {
+    const known = constantValue(checker, value)
+    if (known !== undefined) variable.initializer = constantAt(value, variable.type, known)
+    variable.isConstant = known !== undefined
+  } else {
+    const depth = constantDepth(checker, value)
+    checker.constantDepths[variable.id] = depth
+    variable.isConstant = isConstantDepth(depth) && !holdsObjects(variable.type)
+  }
+}
+
+/** `const int S::SIX = 6;` */
+function defineStaticMember(checker: Checker, { name, initializer }: Declarator): void {
+  const scope = qualifyingScope(checker, name)
+  const symbol = scope?.values?.get(name.text)
+  if (scope === undefined || symbol?.kind !== 'variable') {
+    checker.error('undeclared-name', `'${spell(name)}' is not a static member that was declared`, name)
+  } else if (initializer !== undefined) {
+    const { variable } = symbol
+    if (variable.initializer !== undefined) checker.error('redefinition', `'${spell(name)}' already has a value`, name)
+    const value = checker.within(scope, () => checkInitializer(checker, initializer, variable.type))
+    initialize(checker, variable, value)
+  }
+}

@@ -1,0 +1,50 @@
+/** `unplugin-hlsl/compiler`: pure and synchronous, with no Node import. */
+import type { SourceOptions } from './api/options.ts'
+import type { CompileAllResult, CompileResult } from './api/result.ts'
+import { validateOptions } from './api/validate-options.ts'
+import { chooseEntryPoint, listEntryPoints } from './interface/stage/index.ts'
+import { analyze, generate, withIncludes } from './pipeline.ts'
+
+export {
+  CompileError,
+  type Diagnostic,
+  type DiagnosticNote,
+  formatDiagnostic,
+  type SourceLocation,
+} from './api/diagnostic.ts'
+export type * from './api/options.ts'
+export type * from './api/reflection.ts'
+export type * from './api/result.ts'
+
+const SOURCE_KEYS = ['fileName', 'resolveInclude', 'bindingRules']
+
+/** Compiles one entry point. A fault in the shader is a `CompileError`, and one in the options a `TypeError`. */
+export function compile(source: string, options: SourceOptions = {}): CompileResult {
+  validateArguments(source, options)
+  const analysis = analyze(source, options)
+  const { program, reporter, includes } = analysis
+  return withIncludes(includes, () => {
+    const { spirv, reflection, wgsl } = generate(analysis, chooseEntryPoint(program, options, reporter))
+    const result: CompileResult = { spirv, reflection, warnings: reporter.diagnostics, includes }
+    if (wgsl !== undefined) result.wgsl = wgsl
+    return result
+  })
+}
+
+/** Compiles every entry point of a file, reading and checking it once. */
+export function compileAll(source: string, options: SourceOptions = {}): CompileAllResult {
+  validateArguments(source, options)
+  const analysis = analyze(source, options)
+  const { program, reporter, includes } = analysis
+  return withIncludes(includes, () => {
+    const listed = listEntryPoints(program, options, reporter)
+    const entryPoints = listed.entryPoints.map((entry) => generate(analysis, entry))
+    const defaultEntryPoint = listed.defaultEntryPoint?.definition.name
+    return { entryPoints, defaultEntryPoint, warnings: reporter.diagnostics, includes }
+  })
+}
+
+function validateArguments(source: string, options: SourceOptions): void {
+  if (typeof source !== 'string') throw new TypeError('the source must be a string')
+  validateOptions(options, SOURCE_KEYS)
+}

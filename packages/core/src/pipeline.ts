@@ -1,0 +1,118 @@
+/** The steps of the compiler, in order. docs/architecture.md describes each. */
+import type { BindingRulesOption } from './api/binding-rules.ts'
+import { CompileError } from './api/diagnostic.ts'
+import type { SourceOptions } from './api/options.ts'
+import type { Reflection } from './api/reflection.ts'
+import type { CompiledEntryPoint } from './api/result.ts'
+import { check } from './check/index.ts'
+import type { Program } from './check/tree.ts'
+import { Reporter } from './diagnostics/reporter.ts'
+import {
+  assignBindings,
+  assignWebgpuBindings,
+  type DeclaredResource,
+  type Descriptor,
+  listDescriptors,
+} from './interface/bindings.ts'
+import { reflectBuffer, reflectDescriptor, reflectSpecConstants } from './interface/reflect-resources.ts'
+import { choosePushConstants, requireSuppliable } from './interface/resource-rules.ts'
+import type { EntryPoint } from './interface/stage/index.ts'
+import { createEvaluator, lower, type LoweredEntryPoint } from './lower/index.ts'
+import type { Target } from './lower/lowering.ts'
+import { parse } from './parse/index.ts'
+import { legalize, usedResources } from './passes/legalize.ts'
+import { optimize } from './passes/optimize.ts'
+import { preprocess } from './preprocess/index.ts'
+import { writeSpirv } from './spirv/index.ts'
+import { writeWgsl } from './wgsl/index.ts'
+
+export type PipelineOptions = SourceOptions & BindingRulesOption
+
+/** A checked file, from which any of its entry points can be generated. */
+export interface Analysis {
+  readonly program: Program
+  readonly options: PipelineOptions
+  readonly reporter: Reporter
+  readonly includes: string[]
+}
+
+export function analyze(source: string, options: PipelineOptions): Analysis {
+  const reporter = new Reporter(options.warnings)
+  const tokens = preprocess(source, options, reporter)
+  const { includes } = tokens
+  return withIncludes(includes, () => {
+    const declarations = parse(tokens, options, reporter)
+    reporter.failIfErrors()
+    const program = check(declarations, options, reporter, createEvaluator(options, reporter))
+    return { program, options, reporter, includes }
+  })
+}
+
+/** Tells a refusal which files were read, so that a watcher knows what could mend it. */
+export function withIncludes<T>(includes: string[], work: () => T): T {
+  try {
+    return work()
+  } catch (error) {
+    if (error instanceof CompileError) error.includes = includes
+    throw error
+  }
+}
+
+export function generate(analysis: Analysis, entry: EntryPoint): CompiledEntryPoint {
+  const { program, options, reporter } = analysis
+  const { module, descriptors, pushConstants, reflectStage } = lowerToLegal(analysis, entry, 'spirv')
+  const shouldOptimize = options.optimize ?? true
+  if (shouldOptimize) optimize(module)
+  const written = writeSpirv(module, { spirvVersion: options.spirvVersion, optimize: shouldOptimize }, reporter)
+
+  const reflection: Reflection = {
+    stage: entry.stage,
+    entryPoint: module.entry.name,
+    ...reflectStage(),
+    resources: descriptors.map((descriptor) => reflectDescriptor(descriptor, options)),
+    specConstants: reflectSpecConstants(program),
+    capabilities: written.capabilities,
+    extensions: written.extensions,
+  }
+  if (pushConstants !== undefined) {
+    const { declaration } = pushConstants
+    reflection.pushConstants = { name: declaration.name, layout: reflectBuffer(declaration, options)! }
+  }
+  if (module.workgroupSize !== undefined) reflection.workgroupSize = module.workgroupSize
+
+  const compiled: CompiledEntryPoint = { name: entry.definition.name, spirv: written.words, reflection }
+  if (options.wgsl) compiled.wgsl = generateWgsl(analysis, entry, reflection)
+  reporter.failIfErrors()
+  return compiled
+}
+
+interface LegalEntryPoint extends LoweredEntryPoint {
+  readonly descriptors: Descriptor[]
+  readonly pushConstants: DeclaredResource | undefined
+}
+
+/** The interface is settled here, ahead of any optimisation, so that it cannot depend on that. */
+function lowerToLegal({ program, options, reporter }: Analysis, entry: EntryPoint, target: Target): LegalEntryPoint {
+  const lowered = lower(program, entry, target, options, reporter)
+  legalize(lowered.module, reporter)
+  const used = usedResources(lowered.module)
+  requireSuppliable(lowered.resources, used, entry.stage, reporter)
+  const descriptors = listDescriptors(lowered.resources, used, reporter)
+  assignBindings(descriptors, options, reporter)
+  return { ...lowered, descriptors, pushConstants: choosePushConstants(lowered.resources, used, reporter) }
+}
+
+/** The WGSL writer rewrites its module, so it gets one of its own and cannot change the SPIR-V. */
+function generateWgsl(analysis: Analysis, entry: EntryPoint, reflection: Reflection): string {
+  const { module, descriptors, pushConstants } = lowerToLegal(analysis, entry, 'wgsl')
+  assignWebgpuBindings(descriptors, pushConstants === undefined ? [] : [pushConstants], analysis.options)
+  const { text, bindings, features } = writeWgsl(module, analysis.reporter)
+  const attach = (reflected: Pick<Reflection['resources'][number], 'webgpu'>, { resource }: DeclaredResource): void => {
+    const binding = bindings.get(resource)
+    if (binding !== undefined) reflected.webgpu = binding
+  }
+  descriptors.forEach((descriptor, i) => attach(reflection.resources[i], descriptor))
+  if (pushConstants !== undefined) attach(reflection.pushConstants!, pushConstants)
+  reflection.webgpu = { features }
+  return text
+}
