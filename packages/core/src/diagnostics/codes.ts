@@ -56,6 +56,7 @@ export const WARNING_CODES = [
   'binding-collision',
   'ignored-attribute',
   'ignored-initializer',
+  'ignored-pragma',
   'implicit-truncation',
   'include-case',
   'macro-redefined',

@@ -1,0 +1,76 @@
+/** The index of the last element of an ascending list that is at most `value`, or -1. */
+export function lastAtOrBefore<T>(list: readonly T[], value: number, key: (element: T) => number): number {
+  let low = 0
+  let high = list.length
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if (key(list[middle]) <= value) low = middle + 1
+    else high = middle
+  }
+  return low - 1
+}
+
+interface Splice {
+  /** In the joined text. */
+  offset: number
+  /** The characters taken out up to here, this splice counted. */
+  removed: number
+}
+
+/** Blanks after the backslash are forgiven, as C compilers do. */
+const CONTINUATION = /\\[ \t\r]*\n/g
+const BYTE_ORDER_MARK = 0xfeff
+
+/** The text of one file. Lines are found only when a diagnostic or `__LINE__` asks. */
+export class SourceFile {
+  readonly name: string
+  /** What is scanned: continued lines are joined, and every line ends in a line feed. Offsets count in this. */
+  readonly text: string
+  private readonly written: string
+  private lineStarts: number[] | undefined = undefined
+  private splices: Splice[] | undefined = undefined
+
+  constructor(name: string, source: string) {
+    let written = source.charCodeAt(0) === BYTE_ORDER_MARK ? source.slice(1) : source
+    if (written.includes('\r')) written = written.replace(/\r(?!\r?\n)/g, '\n')
+    this.name = name
+    this.written = written
+    this.text = written.includes('\\') ? written.replace(CONTINUATION, '') : written
+  }
+
+  /** The line and column of a character, both counted from 0. */
+  pointAt(offset: number): { line: number; column: number } {
+    const splices = this.findSplices()
+    const splice = lastAtOrBefore(splices, offset, (each) => each.offset)
+    const writtenOffset = offset + (splice < 0 ? 0 : splices[splice].removed)
+    const lineStarts = this.findLineStarts()
+    const line = lastAtOrBefore(lineStarts, writtenOffset, (start) => start)
+    return { line, column: writtenOffset - lineStarts[line] }
+  }
+
+  lineText(line: number): string {
+    const lineStarts = this.findLineStarts()
+    let end = line + 1 < lineStarts.length ? lineStarts[line + 1] - 1 : this.written.length
+    while (end > lineStarts[line] && this.written[end - 1] === '\r') end--
+    return this.written.slice(lineStarts[line], end)
+  }
+
+  private findLineStarts(): number[] {
+    if (this.lineStarts !== undefined) return this.lineStarts
+    const starts = [0]
+    for (let at = this.written.indexOf('\n'); at >= 0; at = this.written.indexOf('\n', at + 1)) starts.push(at + 1)
+    return (this.lineStarts = starts)
+  }
+
+  private findSplices(): Splice[] {
+    if (this.splices !== undefined) return this.splices
+    const splices: Splice[] = []
+    let removed = 0
+    for (const match of this.written.matchAll(CONTINUATION)) {
+      const offset = match.index - removed
+      removed += match[0].length
+      splices.push({ offset, removed })
+    }
+    return (this.splices = splices)
+  }
+}
