@@ -1,5 +1,5 @@
 // Compares `disassemble` with `glslangValidator -H` on every module that glslang makes of a suite, optimised and not.
-// Usage: check-listings FOLDER, where FOLDER holds the shaders and their cases.json.
+// Usage: npm run check:listings FOLDER, where FOLDER holds the shaders and their cases.json.
 import { spawnSync } from 'node:child_process'
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'

@@ -1,5 +1,5 @@
 // Writes the tables of the SPIR-V listing from Khronos's grammars.
-// Usage: generate-listing-grammar FOLDER, where FOLDER holds spirv.core.grammar.json and extinst.glsl.std.450.grammar.json.
+// Usage: npm run generate:listing-grammar FOLDER, where FOLDER holds the core and GLSL.std.450 grammars.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 

@@ -7,7 +7,7 @@ import type { CompileResult } from '../api/result.ts'
 import { validateOptions } from '../api/validate-options.ts'
 import { compile } from '../compiler.ts'
 import { ShaderFiles } from '../files/shader-files.ts'
-import { disassemble } from '../inspect.ts'
+import { disassemble, dumpTree } from '../inspect.ts'
 import { preprocessToText } from '../preprocess/index.ts'
 import { CommandError, STANDARD_INPUT, type Command } from './command.ts'
 import { databaseText } from './database.ts'
@@ -97,6 +97,7 @@ export function runJob(command: Command, argument: string, readInput: () => stri
   const { spirv, reflection, wgsl, warnings, includes } = result
   const path = outputPath(command, file, reflection)
   const printed = [
+    reports.has('tree') ? files.run(dumpTree, options) : '',
     reports.has('database') ? databaseText(reflection) : '',
     reports.has('listing') ? disassemble(spirv) : '',
     path === undefined ? (wgsl ?? '') : '',

@@ -5,7 +5,7 @@ import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { runGlslang } from '../../../../test/support/glslang.ts'
 import { describeWith } from '../../../../test/support/programs.ts'
 import { validateSpirv } from '../../../../test/support/spirv-val.ts'
-import { disassemble } from '../inspect.ts'
+import { disassemble, dumpTree } from '../inspect.ts'
 import { main } from './main.ts'
 
 const FILES = {
@@ -88,6 +88,10 @@ describe('outputs', () => {
     expect(header).toBe(`#pragma once\nconst uint32_t red_words[] = {\n${readFileSync('red.txt', 'utf8')}};\n`)
     expect(Uint32Array.from(header.match(/0x\w{8}/g), Number)).toEqual(wordsOf('frag.spv'))
     expect(listing).toBe(disassemble(wordsOf('frag.spv')))
+  })
+
+  test('-i prints the tree', () => {
+    expect(succeed('-i red.frag.hlsl')).toBe(dumpTree(FILES['red.frag.hlsl'], { stage: 'fragment' }))
   })
 
   test('--wgsl goes to standard output, or to -o', () => {
