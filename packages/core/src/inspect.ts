@@ -1,1 +1,2 @@
 export { disassemble } from './inspect/disassemble.ts'
+export { dumpTree } from './inspect/dump-tree.ts'

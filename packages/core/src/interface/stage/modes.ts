@@ -7,17 +7,8 @@ const FRAGMENT_MODES: Record<string, readonly string[]> = {
   'vk::post_depth_coverage': ['EarlyFragmentTests', 'PostDepthCoverage'],
   'vk::depth_unchanged': ['DepthUnchanged'],
   'vk::early_and_late_tests': ['EarlyAndLateFragmentTestsAMD'],
-  'vk::stencil_ref_unchanged_front': ['StencilRefUnchangedFrontAMD'],
-  'vk::stencil_ref_greater_equal_front': ['StencilRefGreaterFrontAMD'],
-  'vk::stencil_ref_less_equal_front': ['StencilRefLessFrontAMD'],
-  'vk::stencil_ref_unchanged_back': ['StencilRefUnchangedBackAMD'],
-  'vk::stencil_ref_greater_equal_back': ['StencilRefGreaterBackAMD'],
-  'vk::stencil_ref_less_equal_back': ['StencilRefLessBackAMD'],
   waveopsincludehelperlanes: ['MaximallyReconvergesKHR', 'RequireFullQuadsKHR'],
 }
-
-/** A shader may have one mode of each group. */
-const EXCLUSIVE_MODES = [/^Depth/, /^StencilRef.*Front/, /^StencilRef.*Back/]
 
 const TESSELLATION_MODES: Record<string, Record<string, string | undefined>> = {
   domain: { tri: 'Triangles', quad: 'Quads', isoline: 'Isolines' },
@@ -36,11 +27,8 @@ export function addFragmentModes(planner: Planner): void {
     requireArgumentCount(reporter, attribute, 0)
     for (const mode of FRAGMENT_MODES[attribute.name]) planner.addMode(mode)
   }
-  if (planner.modes.length < 2) return
-  for (const group of EXCLUSIVE_MODES) {
-    if (planner.modes.filter(({ name }) => group.test(name)).length < 2) continue
-    const message = `'${definition.name}' makes conflicting promises about its depth or stencil output`
-    reporter.fail('bad-attribute', message, definition)
+  if (planner.modes.filter(({ name }) => name.startsWith('Depth')).length > 1) {
+    reporter.fail('bad-attribute', `'${definition.name}' makes conflicting promises about its depth output`, definition)
   }
 }
 
