@@ -20,7 +20,7 @@ export function resolveBuiltinType(checker: Checker, name: Name): QualifiedType 
 function builtinType(checker: Checker, name: Name, text: string): Type | undefined {
   const numeric = numericTypeNamed(text)
   if (numeric !== undefined) return numericType(checker, name, numeric)
-  const traits = objectTraitsByName().get(text)
+  const traits = objectTraitsByName().get(text === 'sampler' && checker.options.dx9 ? 'sampler2D' : text)
   if (traits !== undefined) return objectType(checker, name, text, traits)
   switch (text) {
     case 'void':

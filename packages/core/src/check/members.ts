@@ -107,11 +107,16 @@ function indexInto(checker: Checker, object: Expression, node: syntax.IndexSynta
   if (known === undefined) {
     const root = rootVariable(object)
     if (root !== undefined) root.isIndexed = true
-  } else if (known <= -1 || (known >= length && length > 0)) {
+  } else if (known <= -1 || (known >= length && length > 0 && !isOpenEnded(object))) {
     return checker.error('out-of-range', `the index ${known} is out of range for '${typeName(type)}'`, given)
   }
   const index = coerce(checker, given, indexTypeFor(given))
   return { kind: 'index', type: element, start: node.start, end: node.end, object, index }
+}
+
+/** C's idiom of a field `T items[1]` that stands for more, which DXC lets any index into. */
+function isOpenEnded(array: Expression): boolean {
+  return array.kind === 'field' && array.type.kind === 'array' && array.type.length === 1
 }
 
 function indexTypeFor(index: Expression): NumericType {

@@ -2,7 +2,7 @@ import type { Span } from '../diagnostics/span.ts'
 import type * as syntax from '../parse/syntax.ts'
 import { canConvert } from '../types/conversions.ts'
 import { BOOL, commonScalar, commonShape, INT, LITERAL_INT, type NumericType, UINT } from '../types/numeric.ts'
-import { numericOf, sameType, typeName } from '../types/types.ts'
+import { holdsObjects, numericOf, sameType, type Type, typeName } from '../types/types.ts'
 import { requireAssignable } from './assignable.ts'
 import { callOperator } from './calls.ts'
 import { type Checker, errorAt } from './checker.ts'
@@ -74,7 +74,12 @@ export function checkBinary(checker: Checker, node: syntax.BinarySyntax): Expres
   const operandType = operationType(operator, first, second)
   if (operandType === undefined) {
     const operands = [first, second]
-    return callOperator(checker, operator, operands, node) ?? refuseOperands(checker, operator, operands, node)
+    const call = callOperator(checker, operator, operands, node)
+    if (call !== undefined) return call
+    if (!checker.isLegacy || !comparesWhole(operator, first.type, second.type)) {
+      return refuseOperands(checker, operator, operands, node)
+    }
+    return { kind: 'binary', type: BOOL, start, end, operator, left: first, right: second }
   }
   const left = coerce(checker, first, operandType)
   const right = coerce(checker, second, operandType)
@@ -84,6 +89,12 @@ export function checkBinary(checker: Checker, node: syntax.BinarySyntax): Expres
   }
   const type = OPERATOR_KINDS[operator] === 'comparison' ? operandType.withScalar(BOOL) : operandType
   return { kind: 'binary', type, start, end, operator, left, right }
+}
+
+/** glslang compares structs and arrays as wholes. */
+function comparesWhole(operator: syntax.BinaryOperator, a: Type, b: Type): boolean {
+  const isPlainAggregate = (a.kind === 'struct' || a.kind === 'array') && !holdsObjects(a)
+  return (operator === '==' || operator === '!=') && isPlainAggregate && sameType(a, b)
 }
 
 /** The type that both operands are converted to, if the built-in operator takes them. */

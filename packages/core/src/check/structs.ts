@@ -75,7 +75,10 @@ function declareFields(checker: Checker, struct: StructType, syntax: VariablesSy
     if (!isUnboundedResources && !requireValueType(checker, type, `the field '${name.text}'`, declarator)) type = ERROR
     if (initializer !== undefined) checker.error('bad-initializer', 'a field cannot have an initializer', initializer)
     const declared = describeDeclared(declarator, type, modifiers, attributes)
-    const field = addField(struct, declared, bitWidthOf(checker, declarator, type))
+    if (declared.packOffset !== undefined) {
+      checker.warn('ignored-attribute', "'packoffset' is ignored in a struct; use [[vk::offset]]", declared.packOffset)
+    }
+    const field = addField(struct, { ...declared, packOffset: undefined }, bitWidthOf(checker, declarator, type))
     if (name.text !== '') defineValue(checker, name, { kind: 'field', field, owner: struct })
   }
 }

@@ -60,7 +60,9 @@ export const WARNING_CODES = [
   'implicit-truncation',
   'include-case',
   'macro-redefined',
+  'missing-attachment-index',
   'missing-return',
+  'moved-offset',
   'unwritten-output',
   'warning-directive',
 ] as const

@@ -2,6 +2,7 @@
 import type { Stage } from '../api/options.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Resource } from '../ir/module.ts'
+import { findAttribute } from '../types/types.ts'
 import type { DeclaredResource } from './bindings.ts'
 
 const RAY_STAGES: readonly Stage[] = ['raygeneration', 'intersection', 'anyhit', 'closesthit', 'miss', 'callable']
@@ -18,8 +19,9 @@ export function requireSuppliable(
     if (role === 'shaderRecord' && !RAY_STAGES.includes(stage)) {
       reporter.fail('wrong-stage', `the shader record '${name}' is only available in ray-tracing shaders`, declaration)
     }
-    if (type.traits.dimension === 'subpass' && resource.inputAttachmentIndex === undefined) {
-      reporter.fail('missing-attribute', `'${name}' needs [[vk::input_attachment_index(…)]]`, declaration)
+    if (type.traits.dimension === 'subpass' && findAttribute(declaration, 'vk::input_attachment_index') === undefined) {
+      const message = `'${name}' has no [[vk::input_attachment_index(…)]], so it reads attachment 0`
+      reporter.warn('missing-attachment-index', message, declaration)
     }
   }
 }

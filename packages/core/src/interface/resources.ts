@@ -139,10 +139,20 @@ class Planner {
     }
     const block = this.blocks.get(source) ?? this.addBlock(source, declared)
     if (source !== undefined)
-      return { kind: 'data', block, field: addField(block.type.element as StructType, declared) }
+      return { kind: 'data', block, field: addField(block.type.element as StructType, this.onRegister(declared)) }
     const node = { kind: 'data' as const, block, field: declared as Field }
     this.loose.push({ declared, node })
     return node
+  }
+
+  /** A struct or an array starts a register. glslang moves one that is told otherwise, and so do we. */
+  private onRegister(declared: Declared): Declared {
+    const { packOffset, type, name } = declared
+    const isAggregate = type.kind === 'struct' || type.kind === 'array'
+    if (!isAggregate || packOffset === undefined || packOffset.bytes % BYTES_PER_REGISTER === 0) return declared
+    const register = Math.ceil(packOffset.bytes / BYTES_PER_REGISTER)
+    this.reporter.warn('moved-offset', `'${name}' must start a register, so it is moved to c${register}`, packOffset)
+    return { ...declared, packOffset: { ...packOffset, bytes: register * BYTES_PER_REGISTER } }
   }
 
   private addBlock(source: BufferBlock | undefined, first: Declared): ResourceDeclaration {

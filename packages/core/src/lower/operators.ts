@@ -11,8 +11,8 @@ import type { Block, Instruction } from '../ir/module.ts'
 import { isPure, Op } from '../ir/ops.ts'
 import { scalarOf } from '../ir/types.ts'
 import { INT, type NumericType } from '../types/numeric.ts'
-import { numericOf, type Type } from '../types/types.ts'
-import { convertValue, fill } from './convert.ts'
+import { leafCount, numericOf, type Type } from '../types/types.ts'
+import { convertValue, fill, flatten } from './convert.ts'
 import { lowerEffects, lowerPlace, lowerValue } from './expressions.ts'
 import type { Lowering } from './lowering.ts'
 import type { Place } from './place.ts'
@@ -46,6 +46,7 @@ export function lowerUnary(context: Lowering, { operator, operand, type }: Unary
 
 export function lowerBinary(context: Lowering, node: BinaryExpression): Instruction {
   const { operator, type } = node
+  if (node.left.type.kind !== 'numeric') return compareWhole(context, node)
   const leftFactor = operator === '*' ? spreadFactor(node.left) : undefined
   const rightFactor = operator === '*' && leftFactor === undefined ? spreadFactor(node.right) : undefined
   const left = leftFactor === undefined ? lowerValue(context, node.left) : lowerFactor(context, leftFactor, type)
@@ -53,6 +54,17 @@ export function lowerBinary(context: Lowering, node: BinaryExpression): Instruct
   context.builder.at = node.start
   if (leftFactor !== undefined) return context.builder.binary(Op.Scale, right, left)
   return applyBinary(context, rightFactor === undefined ? BINARY_OPS[operator] : Op.Scale, type, left, right)
+}
+
+function compareWhole(context: Lowering, { operator, left, right }: BinaryExpression): Instruction {
+  const { builder } = context
+  context.requireFlattenable(leafCount(left.type))
+  const [a, b] = [left, right].map((side) => flatten(context, lowerValue(context, side), side.type, []))
+  const isEqual = a.reduce(
+    (all, leaf, i) => builder.binary(Op.And, all, builder.compare(Op.Equal, leaf, b[i])),
+    builder.constants.bool(true),
+  )
+  return operator === '==' ? isEqual : builder.unary(Op.Not, isEqual)
 }
 
 /** The scalar in `v * s`, which the targets can multiply by without spreading it first. */

@@ -61,7 +61,10 @@ export class Uniforms {
       isRasterizerOrdered: traits.isRasterizerOrdered,
       isComparison: traits.isComparison,
       format: imageFormatOf(declaration, target === 'wgsl', reporter),
-      inputAttachmentIndex: numbersOf(declaration, 'vk::input_attachment_index', reporter)[0],
+      inputAttachmentIndex:
+        traits.dimension === 'subpass'
+          ? (numbersOf(declaration, 'vk::input_attachment_index', reporter)[0] ?? 0)
+          : undefined,
       counter: undefined,
       set: 0,
       binding: 0,

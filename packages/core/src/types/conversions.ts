@@ -27,7 +27,15 @@ export function conversionCost(from: Type, to: Type): number {
   }
   if (sameType(from, to)) return Cost.Exact
   if (from.kind === 'object') return objectCost(from, to)
-  if (from.kind === 'struct') return (pathToBase(from, to)?.length ?? Infinity) * Cost.Promotion
+  if (to.kind === 'enum')
+    return !to.isScoped && from.kind === 'numeric' && from.scalar === from && from.isInteger
+      ? Cost.Truncation
+      : Infinity
+  if (from.kind === 'struct') {
+    const bases = pathToBase(from, to)
+    if (bases !== undefined) return bases.length * Cost.Promotion
+    return hasSameParts(from, to) ? Cost.Demotion : Infinity
+  }
   if (from.kind === 'array' && to.kind === 'array') {
     if (to.length === 0) return sameType(from.element, to.element) ? Cost.Step : Infinity
     const convertsByElement = from.length === to.length && !isTruncation(from.element, to.element)
@@ -42,6 +50,14 @@ export function canConvert(from: Type, to: Type): boolean {
 
 export function isTruncation(from: Type, to: Type): boolean {
   return from.kind === 'numeric' && to.kind === 'numeric' && to.size < from.size
+}
+
+/** DXC converts between two structs that differ only in their names. */
+function hasSameParts(a: Type, b: Type): boolean {
+  if (a.kind === 'array' && b.kind === 'array') return a.length === b.length && hasSameParts(a.element, b.element)
+  if (a === b || a.kind !== 'struct' || b.kind !== 'struct') return sameType(a, b)
+  if (a.fields.length !== b.fields.length || a.fields.length === 0) return false
+  return a.fields.every((field, i) => hasSameParts(field.type, b.fields[i].type))
 }
 
 function objectCost(from: ObjectType, to: Type): number {
