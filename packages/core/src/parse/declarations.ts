@@ -32,7 +32,14 @@ import {
   parseVariables,
 } from './variables.ts'
 
+/** For a file or a namespace. */
 export function addDeclaration(p: Parser, declarations: Declaration[]): void {
+  const declaration = parseDeclaration(p, undefined)
+  if (p.localPrototypes.length > 0) for (const prototype of p.localPrototypes.splice(0)) declarations.push(prototype)
+  if (declaration !== undefined) declarations.push(declaration)
+}
+
+function addMember(p: Parser, declarations: Declaration[]): void {
   if (p.kinds[p.at + 1] === Token.Colon && isAccessSpecifier(p)) {
     p.at += 2
     return
@@ -42,10 +49,10 @@ export function addDeclaration(p: Parser, declarations: Declaration[]): void {
 }
 
 /** From `{` to `}`. */
-export function parseMembers(p: Parser): Declaration[] {
+export function parseMembers(p: Parser, add = addMember): Declaration[] {
   const open = p.expect(Token.LeftBrace)
   p.descend()
-  const members = parseItems<Declaration[]>(p, [], addDeclaration)
+  const members = parseItems<Declaration[]>(p, [], add)
   p.depth--
   p.close(Token.RightBrace, open)
   return members
@@ -120,7 +127,7 @@ function parseNamespace(p: Parser, start: number): NamespaceSyntax {
   if (p.kinds[p.at] === Token.Equal)
     p.abandon('unsupported', 'namespace aliases are not supported', { start, end: p.at })
   if (name === undefined) {
-    const members = parseMembers(p)
+    const members = parseMembers(p, addDeclaration)
     return { kind: 'namespace', start, end: p.at - 1, name, members }
   }
   const { names } = scopes.own()
@@ -128,7 +135,7 @@ function parseNamespace(p: Parser, start: number): NamespaceSyntax {
   names.set(name.text, { meaning: Meaning.Namespace, members: scope })
   const outer = scopes.enter(scope)
   p.descend()
-  const members = p.accept(Token.ColonColon) ? [parseNamespace(p, p.at)] : parseMembers(p)
+  const members = p.accept(Token.ColonColon) ? [parseNamespace(p, p.at)] : parseMembers(p, addDeclaration)
   p.depth--
   scopes.leave(outer)
   return { kind: 'namespace', start, end: p.at - 1, name, members }

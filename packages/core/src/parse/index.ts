@@ -8,8 +8,8 @@ import { parseItems } from './recovery.ts'
 import type { Declaration } from './syntax.ts'
 
 /** If the reporter has errors afterwards, the tree lacks parts and must not be checked. A stream is parsed once. */
-export function parse(tokens: TokenStream, options: CompileOptions, reporter: Reporter): Declaration[] {
-  const p = new Parser(tokens, options, reporter)
+export function parse(tokens: TokenStream, _options: CompileOptions, reporter: Reporter): Declaration[] {
+  const p = new Parser(tokens, reporter)
   const declarations: Declaration[] = []
   parseItems(p, declarations, addDeclaration)
   if (p.kinds[p.at] === Token.End) return declarations

@@ -1,4 +1,3 @@
-import type { CompileOptions } from '../api/options.ts'
 import type { ErrorCode } from '../diagnostics/codes.ts'
 import { LIMITS } from '../diagnostics/limits.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
@@ -7,6 +6,7 @@ import { abbreviate } from '../preprocess/literals.ts'
 import type { TokenStream } from '../preprocess/token-stream.ts'
 import { spellPunctuator, Token } from '../preprocess/token.ts'
 import { type Entry, type Scope, Scopes, VALUE } from './scopes.ts'
+import type { FunctionSyntax } from './syntax.ts'
 
 /** Thrown once an error is recorded, and caught by the list of statements or declarations that is being read. */
 export const ABANDON: unique symbol = Symbol('abandon')
@@ -19,7 +19,6 @@ export class Parser {
   readonly stream: TokenStream
   readonly kinds: Uint8Array
   readonly texts: readonly string[]
-  readonly options: CompileOptions
   readonly reporter: Reporter
   readonly scopes = new Scopes()
   at: Position = 0
@@ -33,14 +32,15 @@ export class Parser {
   templateOwner: Scope | undefined = undefined
   /** The names of all function templates, since the parser does not know the type before a dot. */
   readonly functionTemplates = new Set<string>()
+  /** Functions that are declared within a function. They belong to the enclosing namespace. */
+  readonly localPrototypes: FunctionSyntax[] = []
   /** Of the expressions that were long enough to be measured. */
   heights: Map<object, number> | undefined = undefined
 
-  constructor(stream: TokenStream, options: CompileOptions, reporter: Reporter) {
+  constructor(stream: TokenStream, reporter: Reporter) {
     this.stream = stream
     this.kinds = stream.kinds
     this.texts = stream.texts
-    this.options = options
     this.reporter = reporter
   }
 

@@ -3,21 +3,23 @@ import type { Position } from '../diagnostics/span.ts'
 import { Token } from '../preprocess/token.ts'
 import { type DeclarationHead, parseAttributesInto } from './attributes.ts'
 import { parseStaticAssert, parseUsing } from './declarations.ts'
-import { parseFullExpression, parseValue } from './expressions.ts'
-import { startsDeclaration } from './lookahead.ts'
+import { parseFullExpression } from './expressions.ts'
+import { parseFunction } from './functions.ts'
+import { isTypeAlone, startsDeclaration } from './lookahead.ts'
 import { Modifier } from './modifiers.ts'
 import { NONE, type Parser } from './parser.ts'
 import { parseItems } from './recovery.ts'
+import { parseSwitch } from './switches.ts'
 import type {
   AttributeSyntax,
   BlockSyntax,
-  CaseSyntax,
   ConditionSyntax,
   Expression,
   IfSyntax,
   LoopSyntax,
   Statement,
-  SwitchSyntax,
+  Name,
+  TypeSyntax,
 } from './syntax.ts'
 import { parseHead, parseType } from './types.ts'
 import { parseBareType, parseDeclarator, parseDeclaredName, parseTypedef, parseVariables } from './variables.ts'
@@ -49,7 +51,7 @@ function parseBody(p: Parser): Statement {
   return body
 }
 
-function parseStatement(p: Parser): Statement {
+export function parseStatement(p: Parser): Statement {
   const start = p.at
   if (p.kinds[start] === Token.Identifier) return parseSimpleStatement(p)
   const attributes = parseAttributes(p)
@@ -88,7 +90,11 @@ function parseStatement(p: Parser): Statement {
       return parseStaticAssert(p)
     case Token.Case:
     case Token.Default:
-      return p.abandon('bad-statement', `'${p.texts[p.at]}' must stand directly within the braces of a switch`, p.at)
+      return p.abandon(
+        'bad-statement',
+        `'${p.texts[p.at]}' must stand in a switch, outside any 'if' or loop within it`,
+        p.at,
+      )
     case Token.Else:
       return p.abandon('syntax', "this 'else' has no 'if' before it", p.at)
     case Token.BufferBlock:
@@ -128,12 +134,26 @@ function parseLocalDeclaration(p: Parser): Statement {
   if (bare !== undefined) return bare
   const name = parseDeclaredName(p)
   if (p.kinds[p.at] !== Token.LeftParen) return parseVariables(p, head, type, name)
-  const next = p.kinds[++p.at]
-  if (next !== Token.RightParen && next !== Token.LeftBracket && !startsDeclaration(p)) {
-    p.abandon('syntax', `expected '=' after '${name.text}'; HLSL initialises a variable only with '='`, p.at - 1)
-  }
+  return parseLocalPrototype(p, head, type, name)
+}
+
+/** It leaves an empty statement in its place. */
+function parseLocalPrototype(p: Parser, head: DeclarationHead, type: TypeSyntax, name: Name): Statement {
+  const open = p.at++
+  const hasParameters =
+    p.kinds[p.at] === Token.RightParen ||
+    p.kinds[p.at] === Token.LeftBracket ||
+    startsDeclaration(p) ||
+    isTypeAlone(p, p.at)
+  if (!hasParameters)
+    p.abandon('syntax', `expected '=' after '${name.text}'; HLSL initialises a variable only with '='`, open)
+  p.at = open
+  const prototype = parseFunction(p, head, type, name)
   // A brace is most likely missing above, and then all that follows would be misread.
-  return p.reporter.fail('syntax', `the function '${name.text}' is within another; is a '}' missing before it?`, name)
+  if (prototype.body !== undefined)
+    p.reporter.fail('syntax', `the function '${name.text}' is within another; is a '}' missing before it?`, name)
+  p.localPrototypes.push(prototype)
+  return { kind: 'block', start: head.start, end: prototype.end, statements: [] }
 }
 
 function parseCondition(p: Parser): ConditionSyntax {
@@ -153,7 +173,7 @@ function parseCondition(p: Parser): ConditionSyntax {
 }
 
 /** From the keyword to the closing parenthesis. */
-function parseKeywordCondition(p: Parser): ConditionSyntax {
+export function parseKeywordCondition(p: Parser): ConditionSyntax {
   p.at++
   const open = p.expect(Token.LeftParen)
   const condition = parseCondition(p)
@@ -227,42 +247,4 @@ function parseLoop(p: Parser, start: Position, attributes: Attributes): LoopSynt
   }
   p.scopes.leave(outer)
   return { kind: 'loop', start, end: p.at - 1, form, attributes, initializer, condition, step, body }
-}
-
-/** A case whose end is not known yet. */
-type OpenCase = { -readonly [Key in keyof CaseSyntax]: CaseSyntax[Key] }
-
-function parseSwitch(p: Parser, start: Position, attributes: Attributes): SwitchSyntax {
-  const outer = p.scopes.enterBlock()
-  const selector = parseKeywordCondition(p)
-  const open = p.at
-  const cases: OpenCase[] = []
-  p.descend()
-  if (p.accept(Token.LeftBrace)) {
-    parseItems(p, cases, addToCases)
-    p.close(Token.RightBrace, open)
-  } else {
-    while (isLabel(p)) addToCases(p, cases)
-    addToCases(p, cases)
-  }
-  p.depth--
-  p.scopes.leave(outer)
-  return { kind: 'switch', start, end: p.at - 1, attributes, selector, cases }
-}
-
-function isLabel({ kinds, at }: Parser): boolean {
-  return kinds[at] === Token.Case || kinds[at] === Token.Default
-}
-
-function addToCases(p: Parser, cases: OpenCase[]): void {
-  const start = p.at
-  if (isLabel(p)) {
-    const label = p.kinds[p.at++] === Token.Case ? parseValue(p) : 'default'
-    cases.push({ start, end: p.expect(Token.Colon), label, statements: [] })
-    return
-  }
-  if (cases.length === 0) cases.push({ start, end: start, label: undefined, statements: [] })
-  const last = cases[cases.length - 1]
-  last.statements.push(parseStatement(p))
-  last.end = p.at - 1
 }

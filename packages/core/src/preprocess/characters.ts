@@ -43,7 +43,7 @@ export enum Char {
   Tilde = 126,
   ByteOrderMark = 0xfeff,
   /** Or-ed into a letter, it gives the lower case. */
-  LowerCaseBit = 0x20,
+  LowerCaseBit = Space,
 }
 
 export function isDigit(code: number): boolean {

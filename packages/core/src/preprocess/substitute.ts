@@ -52,7 +52,11 @@ export function substitute(invocation: Invocation, body: readonly LooseToken[]):
       piece = hasArguments ? substitute(invocation, body.slice(i + 2, close)) : []
       i = close
     } else if (isStringified) {
-      context.fail('bad-directive', `'#' must be followed by a parameter of the macro '${expansion.name.text}'`, token)
+      return context.fail(
+        'bad-directive',
+        `'#' must be followed by a parameter of the macro '${expansion.name.text}'`,
+        token,
+      )
     } else {
       piece = [looseToken(token.kind, token.text, token.location, expansion, token.followsSpace)]
     }
