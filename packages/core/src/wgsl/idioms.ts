@@ -4,8 +4,8 @@
  */
 import type { Builder } from '../ir/builder.ts'
 import type { Instruction } from '../ir/module.ts'
-import { Op } from '../ir/ops.ts'
-import { scalarOf, type Type, vectorOf, widthOf } from '../ir/types.ts'
+import { Op, standsInNoBlock } from '../ir/ops.ts'
+import { type MatrixType, scalarOf, type Type, vectorOf, widthOf } from '../ir/types.ts'
 import { transposeOf } from './shapes.ts'
 import type { Target } from './target.ts'
 import { isSplatOf, rewriteModule, walkModule } from './walk.ts'
@@ -29,7 +29,11 @@ function idiomFor(target: Target, instruction: Instruction): Instruction | undef
   const { op, type, operands } = instruction
   switch (op) {
     case Op.Construct:
+      if (type.kind === 'matrix') return cornerWithoutTranspose(builder, type, operands)
       return type.kind === 'vector' ? assemble(builder, type, operands.map(pieceOf)) : undefined
+    case Op.Access:
+      if (!standsInNoBlock(operands[1].op)) operands[1].name ||= 'index'
+      return undefined
     case Op.Shuffle:
       return assemble(builder, type, shuffledPieces(builder, instruction))
     case Op.Not:
@@ -118,6 +122,24 @@ function productWithoutTransposes(builder: Builder, { op, type, operands }: Inst
   const swapped = operands.map((operand) => (operand.op === Op.Transpose ? operand.operands[0] : operand)).reverse()
   if (type.kind !== 'matrix') return builder.append(op, type, swapped)
   return builder.append(Op.Transpose, type, [builder.append(op, transposeOf(type), swapped)])
+}
+
+/** The corner of a transpose, as from `(float3x3)m`, is the transpose of a corner. */
+function cornerWithoutTranspose(builder: Builder, type: MatrixType, columns: Instruction[]): Instruction | undefined {
+  const wholes = columns.map((column) => {
+    const isPrefix = column.op === Op.Shuffle && (column.data as number[]).every((component, i) => component === i)
+    return isPrefix ? column.operands[0] : column
+  })
+  const [transpose] = wholes[0].operands
+  const isCorner = wholes.every(
+    ({ op, operands, data }, i) => op === Op.Extract && operands[0] === transpose && data === i,
+  )
+  if (!isCorner || transpose.op !== Op.Transpose) return undefined
+  const components = columns.map((_, i) => i)
+  const rows = Array.from({ length: type.element.length }, (_, i) =>
+    valueOf(builder, { source: builder.extract(transpose.operands[0], i), components }),
+  )
+  return builder.append(Op.Transpose, type, [builder.append(Op.Construct, transposeOf(type), rows)])
 }
 
 function splatScalar({ op, type, operands }: Instruction): Instruction | undefined {

@@ -16,7 +16,7 @@ import { Target } from './target.ts'
 import { removeTemporaries } from './temporaries.ts'
 import { raiseTexelBuffers } from './texel-buffers.ts'
 import { declareHandles } from './textures.ts'
-import { joinLeaves } from './whole-values.ts'
+import { joinLeaves, returnSourceStruct } from './whole-values.ts'
 
 export interface WgslOutput {
   text: string
@@ -48,6 +48,8 @@ export function writeWgsl(module: Module, reporter: Reporter): WgslOutput {
   // From what WGSL can say to what a person would.
   removeTemporaries(target)
   joinLeaves(target)
+  returnSourceStruct(target)
+
   applyIdioms(target)
   removeDeadCode(module)
   guardConstantExpressions(target)

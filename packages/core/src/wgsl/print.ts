@@ -14,6 +14,7 @@ export function printModule(target: Target): string {
   const values = new ExpressionWriter(target)
   const { namer, functionNames } = values
   const globals = usedGlobals(target)
+  walkModule(module, ({ type }) => values.types.reserve(type))
 
   // The names that an application may look for come first, so that they are the ones kept.
   functionNames.set(module.entry, namer.global(module.entry.name))

@@ -121,8 +121,8 @@ export class Schedule {
     const uses = this.useCounts[id]
     if (op === Op.Access) return true
     if (uses === 0 || op === Op.Variable) return false
-    if (op === Op.Extract) return true
     if (this.depths[id] >= DEEPEST_EXPRESSION) return false
+    if (op === Op.Extract || op === Op.Shuffle) return true
 
     const lastUse = this.lastUses[id]
     const isLocal = this.useBlocks[id] === blockId

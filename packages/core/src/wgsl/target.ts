@@ -44,7 +44,7 @@ export class Target {
   resultAttributes = ''
   /** Structs that stand for a type of WGSL's own, such as `atomic<u32>`. */
   readonly predeclaredTypes = new Map<Type, string>()
-  /** A struct of values, and the struct within a buffer whose declaration serves for both. */
+  /** A struct of values, and the struct with attributes whose declaration serves for both. */
   readonly sharedStructs = new Map<Type, StructType>()
   readonly extensions = new Set<Extension>()
   readonly languageFeatures = new Set<string>()

@@ -13,11 +13,18 @@ export class TypeNames {
   private readonly target: Target
   private readonly namer: Namer
   private readonly names = new Map<Type, string>()
+  private readonly valueStructNames = new Set<string>()
   private readonly structs = new Map<Type, DeclaredStruct>()
 
   constructor(target: Target, namer: Namer) {
     this.target = target
     this.namer = namer
+  }
+
+  /** Keeps a struct's name for it, where a struct within a buffer would take it first. */
+  reserve(type: Type): void {
+    if (type.kind === 'struct' && !type.hasLayout && !this.target.sharedStructs.has(type))
+      this.valueStructNames.add(type.name)
   }
 
   of(type: Type): string {
@@ -56,7 +63,8 @@ export class TypeNames {
     let declared = this.structs.get(type)
     if (declared !== undefined) return declared
     const members = memberNames(type.members.map(({ name }) => name))
-    declared = { name: this.namer.global(type.name || 'Struct'), members }
+    const yields = type.hasLayout && this.valueStructNames.has(type.name)
+    declared = { name: this.namer.global(yields ? `${type.name}_stored` : type.name || 'Struct'), members }
     this.structs.set(type, declared)
     const lines = type.members.map(
       (member, i) => `  ${this.target.attributes.get(member) ?? ''}${members[i]}: ${this.of(member.type)},\n`,

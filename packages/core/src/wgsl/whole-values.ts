@@ -1,10 +1,10 @@
 /**
  * The IR reads and writes a buffer leaf by leaf. Where an aggregate is declared there just as it is as a value, this
- * joins the leaves again, and lets one struct declaration serve for both.
+ * joins the leaves again, and lets one struct declaration serve for both. So too for the entry point's result.
  */
 import { type Block, type Instruction, Space } from '../ir/module.ts'
 import { hasEffect, Op } from '../ir/ops.ts'
-import { partCount, type Type, VOID } from '../ir/types.ts'
+import { partCount, plainMember, type StructType, type Type, VOID } from '../ir/types.ts'
 import type { Target } from './target.ts'
 import { rewriteModule } from './walk.ts'
 
@@ -64,7 +64,9 @@ function joinStores(target: Target): void {
     const whole = commonWhole(target, stores, Op.Store)
     if (whole === undefined) return false
     const parts = stores.map((store) => store.operands[1])
-    const value = sourceOfParts(target, parts, whole.type) ?? builder.append(Op.Construct, whole.type, parts)
+    const source = commonSource(parts)
+    const isAlike = source !== undefined && shareDeclaration(target, source.type, whole.type)
+    const value = isAlike ? source : builder.append(Op.Construct, whole.type, parts)
     for (const store of stores) joined.add(store)
     run.splice(-count, count, builder.append(Op.Store, VOID, [whole, value]))
     return true
@@ -85,11 +87,11 @@ function joinStores(target: Target): void {
   if (joined.size > 0) rewriteModule(builder, (instruction) => (joined.has(instruction) ? null : undefined))
 }
 
-/** The value that `parts` were taken from, if it can be stored as it is. */
-function sourceOfParts(target: Target, parts: Instruction[], stored: Type): Instruction | undefined {
+/** The value that `parts` were taken from, in order. */
+function commonSource(parts: Instruction[]): Instruction | undefined {
   const [source] = parts[0].operands
   const isWhole = parts.every(({ op, operands, data }, i) => op === Op.Extract && operands[0] === source && data === i)
-  return isWhole && shareDeclaration(target, source.type, stored) ? source : undefined
+  return isWhole ? source : undefined
 }
 
 function joinLoads(target: Target): void {
@@ -110,4 +112,23 @@ function joinLoads(target: Target): void {
     current.add(load)
     return load
   })
+}
+
+/** Where the entry point returns the members of one struct, in order, that struct becomes its result type. */
+export function returnSourceStruct(target: Target): void {
+  const { entry, types } = target.module
+  const result = entry.returnType
+  const last = entry.body.at(-1)
+  const parts = last?.op === Op.Return && last.operands[0]?.op === Op.Construct ? last.operands[0].operands : []
+  const source = result.kind === 'struct' && parts.length > 0 ? commonSource(parts) : undefined
+  if (source?.type.kind !== 'struct' || source.type.members.length !== parts.length) return
+  if (target.sharedStructs.has(source.type)) return
+
+  const members = source.type.members.map(({ name, type }) => plainMember(name, type))
+  members.forEach((member, i) =>
+    target.attributes.set(member, target.attributes.get((result as StructType).members[i])!),
+  )
+  const declared = types.struct(source.type.name, members)
+  target.sharedStructs.set(source.type, declared).set(result, declared)
+  last!.operands[0] = source
 }
