@@ -45,14 +45,14 @@ export function quantify(
 function resolveSelect(name: string, request: BuiltinRequest): BuiltinResolution {
   const { argumentTypes } = request
   const type = argumentTypes[1]
-  if (argumentTypes.length === 3 && type.kind === 'object') {
-    return resolved(name, type, [input(BOOL), input(type), input(type)], selectObject)
+  if (argumentTypes.length === 3 && type.kind !== 'numeric' && type.kind !== 'void' && type.kind !== 'string') {
+    return resolved(name, type, [input(BOOL), input(type), input(type)], selectWhole)
   }
   const expand = byRow((builder, [condition, whenTrue, whenFalse]) => builder.select(condition, whenTrue, whenFalse))
   return resolveRow(name, pure('T(bool*, T, T)', ANYTHING, expand), request)
 }
 
-function selectObject({ builder }: LowerContext, { values }: BuiltinCall): Instruction {
+function selectWhole({ builder }: LowerContext, { values }: BuiltinCall): Instruction {
   const [condition, whenTrue, whenFalse] = values
   if (condition.op === Op.Constant) return condition.data === 1 ? whenTrue : whenFalse
   const chosen = builder.variable(whenTrue.type)

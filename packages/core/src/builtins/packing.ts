@@ -27,7 +27,7 @@ export function packingIntrinsics(): Table {
 
     dot4add_u8packed: pure('uint(uint, uint, uint)', undefined, addDotOfBytes(U32)),
     dot4add_i8packed: pure('int(uint, uint, int)', undefined, addDotOfBytes(I32)),
-    dot2add: resolveDotOfHalves,
+    dot2add: pure('float(float2, float2, float)', undefined, byRow(addDotOfHalves)),
     msad4: pure('uint4(uint, uint2, uint4)', undefined, byRow(addMaskedDifferences)),
     AddUint64: resolveWideSum,
   }
@@ -82,10 +82,9 @@ function addDotOfBytes(scalar: ScalarType): Expansion {
   })
 }
 
-/** The products are as exact as floats, so it takes halves of either width as floats. */
-function resolveDotOfHalves(name: string, request: BuiltinRequest): BuiltinResolution {
-  const expand = byRow((builder, [a, b, total]) => builder.binary(Op.Add, dotProduct(builder, a, b), total))
-  return resolveRow(name, pure('float(float2, float2, float)', undefined, expand), request)
+/** Halves of either width become floats, in which their products are exact. */
+function addDotOfHalves(builder: Builder, [a, b, total]: Instruction[]): Instruction {
+  return builder.binary(Op.Add, dotProduct(builder, a, b), total)
 }
 
 /** Compares the reference with each run of four bytes in the source. Its zero bytes do not count. */

@@ -22,7 +22,6 @@ export function refusedIntrinsics(): Table {
     ProcessIsolineTessFactors: tessellation,
     abort: unsupported('a Vulkan shader cannot end its draw or dispatch'),
     errorf: unsupported("use 'printf'"),
-    DebugBreak: unsupported('a Vulkan shader cannot stop in a debugger'),
     noise: unsupported('only the texture shaders of Direct3D 9 had it'),
   }
   for (const domain of ['2DQuad', 'Quad', 'Tri']) {

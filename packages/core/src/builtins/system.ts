@@ -13,6 +13,8 @@ export function systemIntrinsics(): Table {
   return {
     NonUniformResourceIndex: { signature: 'T(T)', domain: ANYTHING, expand: markNonUniform },
     printf: resolvePrintf,
+    // These two are hints to a debugger, which an implementation may ignore.
+    DebugBreak: { signature: 'void()', expand: () => undefined },
     source_mark: { signature: 'void()', expand: () => undefined },
     'vk::ReadClock': { signature: 'uint64_t(uint)', expand: readClock },
   }

@@ -25,6 +25,8 @@ export function waveIntrinsics(): Table {
     WaveActiveAllTrue: vote('bool(bool)', 'all'),
     WaveActiveBallot: vote('uint4(bool)', 'ballot'),
     WaveActiveAllEqual: { signature: 'bool*(T)', domain: ANYTHING, expand: byRow(allEqual) },
+    // Only glslang has this one.
+    WaveActiveAllEqualBool: vote('bool(bool)', 'allEqual'),
     WaveActiveCountBits: countLanes(false),
     WavePrefixCountBits: countLanes(true),
 
