@@ -64,6 +64,7 @@ export const WARNING_CODES = [
   'missing-return',
   'moved-offset',
   'unwritten-output',
+  'variable-offset',
   'warning-directive',
 ] as const
 

@@ -1,13 +1,12 @@
 import type { Instruction, Resource } from '../ir/module.ts'
 import { isConstant, Op } from '../ir/ops.ts'
 import type { ImageAccess, ImageRole } from '../ir/payloads.ts'
-import { I32, type ImageType, vectorOf, widthOf, withScalar } from '../ir/types.ts'
+import { I32, type ImageType, vectorOf } from '../ir/types.ts'
 import { requireDerivatives } from './derivatives.ts'
+import { bareImage, operandFor, sampledImage } from './image-handles.ts'
 import { ImageOperands, Opcode } from './numbers.generated.ts'
-import { declaredResource, markIfNonUniform } from './resources.ts'
+import { shiftNormalized, shiftTexel } from './texel-offsets.ts'
 import type { Writer } from './writer.ts'
-
-const ABOVE_IDS = 1 << 22
 
 /** Plain, sparse, with a reference, and with both. */
 type Forms = readonly [Opcode, Opcode, Opcode, Opcode]
@@ -43,38 +42,6 @@ const OPTIONAL_OPERANDS: readonly (readonly [ImageRole, ImageOperands])[] = [
   ['minLod', ImageOperands.MinLod],
 ]
 
-function operandFor(writer: Writer, access: Instruction, role: ImageRole): Instruction | undefined {
-  const index = (access.data as ImageAccess).roles.indexOf(role)
-  return index < 0 ? undefined : writer.values.resolve(access.operands[index])
-}
-
-/** The image without its sampler. */
-function bareImage(writer: Writer, handle: Instruction): number {
-  if (!(handle.type as ImageType).isCombined) return writer.id(handle)
-  const id = writer.newId()
-  writer.code.emit(Opcode.Image, declaredResource(writer, handle.data as Resource).image, id, writer.id(handle))
-  markIfNonUniform(writer, id, handle)
-  return id
-}
-
-/** SPIR-V wants it made in the basic block that uses it. */
-function sampledImage(writer: Writer, access: Instruction): number {
-  const [handle] = access.operands
-  const sampler = operandFor(writer, access, 'sampler')
-  if (sampler === undefined) return writer.id(handle)
-  const key = writer.id(handle) * ABOVE_IDS + writer.id(sampler)
-  let id = writer.sampledImages.get(key)
-  if (id !== undefined) return id
-
-  const declared = declaredResource(writer, handle.data as Resource)
-  declared.sampledImage ||= writer.types.sampledImage(declared.image)
-  id = writer.newId()
-  writer.code.emit(Opcode.SampledImage, declared.sampledImage, id, bareImage(writer, handle), writer.id(sampler))
-  if (!markIfNonUniform(writer, id, handle)) markIfNonUniform(writer, id, sampler)
-  writer.sampledImages.set(key, id)
-  return id
-}
-
 function addOptionalOperands(writer: Writer, access: Instruction, skipped: number): void {
   let mask = 0
   const ids: number[] = []
@@ -95,34 +62,23 @@ function addOptionalOperands(writer: Writer, access: Instruction, skipped: numbe
 export function writeSample(writer: Writer, access: Instruction): void {
   const { component, isSparse } = access.data as ImageAccess
   const isGather = access.op === Op.ImageGather
-  const offset = operandFor(writer, access, isGather ? 'offsets' : 'offset')
-  if (offset !== undefined && !isConstant(offset.op)) {
-    writer.fail('not-constant', 'the texel offset must be a constant in Vulkan; add it to the coordinate instead')
-  }
+  const offsets = operandFor(writer, access, 'offsets')
+  if (offsets !== undefined && !isConstant(offsets.op))
+    writer.fail('not-constant', 'the texel offsets must be constants')
   if (access.op === Op.ImageSample) requireDerivatives(writer)
   if (isSparse) writer.features.require('SparseResidency')
 
   const reference = operandFor(writer, access, 'reference')
   const forms = isGather ? GATHERS : access.op === Op.ImageSample ? IMPLICIT_SAMPLES : EXPLICIT_SAMPLES
   const opcode = forms[(reference === undefined ? 0 : 2) + Number(isSparse)]
-  writer.define(access, opcode, sampledImage(writer, access), writer.id(operandFor(writer, access, 'coordinate')!))
+  const offset = operandFor(writer, access, 'offset')
+  const isShifted = !isGather && offset !== undefined && !isConstant(offset.op)
+  const given = operandFor(writer, access, 'coordinate')!
+  const coordinate = isShifted ? shiftNormalized(writer, access, given, offset) : writer.id(given)
+  writer.define(access, opcode, sampledImage(writer, access), coordinate)
   if (reference !== undefined) writer.code.add(writer.id(reference))
   else if (isGather) writer.code.add(writer.constants.uint(component))
-  addOptionalOperands(writer, access, 0)
-}
-
-/** Only a gather may have an offset that is not constant, but for whole texels a sum does as well. */
-function offsetCoordinate(writer: Writer, coordinate: Instruction, offset: Instruction): number {
-  let step = writer.id(offset)
-  if (widthOf(offset.type) < widthOf(coordinate.type)) {
-    step = writer.temporary(
-      Opcode.CompositeConstruct,
-      withScalar(coordinate.type, I32),
-      step,
-      writer.constants.null(I32),
-    )
-  }
-  return writer.temporary(Opcode.IAdd, coordinate.type, writer.id(coordinate), step)
+  addOptionalOperands(writer, access, isShifted ? ImageOperands.ConstOffset : 0)
 }
 
 /** For `ImageFetch` and `ImageRead`. */
@@ -141,7 +97,7 @@ export function writeTexelLoad(writer: Writer, access: Instruction): void {
   if (isSubpass) {
     coordinate = writer.constants.null(vectorOf(I32, 2))
   } else if (offset !== undefined && (isStorage || !isConstant(offset.op))) {
-    coordinate = offsetCoordinate(writer, given, offset)
+    coordinate = shiftTexel(writer, given, offset)
     skipped |= ImageOperands.ConstOffset
   } else {
     coordinate = writer.id(given)

@@ -16,6 +16,7 @@ import type { Survey } from './survey.ts'
 import { TypeWriter } from './types.ts'
 import { ValueTable } from './values.ts'
 
+const GLSL_SET = 'GLSL.std.450'
 /** Names are only hints, so a longer one is cut short instead of refused. */
 const LONGEST_NAME = 1024
 
@@ -52,7 +53,6 @@ export class Writer {
   bound = 1
   /** Where an error is reported. */
   at: Position
-  private glslSet = 0
 
   constructor(module: Module, reporter: Reporter, survey: Survey, minor: number, optimize: boolean) {
     this.module = module
@@ -106,14 +106,19 @@ export class Writer {
   }
 
   defineExtended(instruction: Instruction, operation: Glsl): void {
-    this.glslSet ||= this.instructionSet('GLSL.std.450')
-    this.define(instruction, Opcode.ExtInst, this.glslSet, operation)
+    this.define(instruction, Opcode.ExtInst, this.instructionSet(GLSL_SET), operation)
   }
 
   /** Writes a step on the way to a value. */
   temporary(opcode: Opcode, type: Type, a?: number, b?: number, c?: number): number {
     const id = this.newId()
     this.code.emit(opcode, this.types.id(type), id, a, b, c)
+    return id
+  }
+
+  temporaryExtended(operation: Glsl, type: Type, first: number, second?: number): number {
+    const id = this.temporary(Opcode.ExtInst, type, this.instructionSet(GLSL_SET), operation, first)
+    if (second !== undefined) this.code.add(second)
     return id
   }
 
