@@ -1,6 +1,8 @@
 /** What the stages have in common in planning a call. */
 import type { FunctionDefinition, Variable } from '../../check/tree.ts'
+import { Modifier } from '../../parse/modifiers.ts'
 import { type ArrayType, type Declared, leafCount, typeName } from '../../types/types.ts'
+import { surveySemantics } from './infer-stage.ts'
 import { isInput, isOutput, isStream, isUniformParameter } from './parameters.ts'
 import type { Argument, CallPlan, Split } from './plan.ts'
 import type { Planner } from './planner.ts'
@@ -25,13 +27,7 @@ export function planCall(planner: Planner, definition: FunctionDefinition, sites
 }
 
 function planArgument(planner: Planner, parameter: Variable, sites: CallSites): Argument {
-  if (isUniformParameter(parameter)) {
-    if (isOutput(parameter)) {
-      const message = `'${parameter.name}' is set by the application, so it cannot be an output`
-      planner.reporter.fail('entry-point', message, parameter)
-    }
-    return { kind: 'uniform', parameter }
-  }
+  if (isUniformParameter(parameter)) return planUniform(planner, parameter)
   const special = sites.special?.(parameter)
   if (special !== undefined) return special
   if (isStream(parameter) || sites.input === Site.None) {
@@ -42,6 +38,17 @@ function planArgument(planner: Planner, parameter: Variable, sites: CallSites): 
   const input = isInput(parameter) ? split(planner, request) : undefined
   const output = isOutput(parameter) ? splitOutput(planner, parameter, sites) : undefined
   return { kind: 'value', parameter, input, output }
+}
+
+function planUniform({ reporter }: Planner, parameter: Variable): Argument {
+  const { name, type, modifiers } = parameter
+  if (isOutput(parameter)) {
+    reporter.fail('entry-point', `'${name}' is set by the application, so it cannot be an output`, parameter)
+  }
+  if (!(modifiers & Modifier.Uniform) && type.kind === 'struct' && surveySemantics(type.fields).names.length > 0) {
+    reporter.fail('entry-point', `'${name}' mixes resources with stage inputs; pass them separately`, parameter)
+  }
+  return { kind: 'uniform', parameter }
 }
 
 function splitOutput(planner: Planner, declared: Declared, sites: CallSites): Split {

@@ -61,7 +61,7 @@ function checkDuplicates({ variables, reporter }: Planner): void {
   const seen = new Map<string, StageVariable>()
   for (const variable of variables) {
     const { builtin, semantic, direction, frequency, stream } = variable
-    if (builtin !== undefined && direction === 'input') continue
+    if (builtin !== undefined && direction === 'input' && !isDistance(builtin)) continue
     const meaning = builtin === undefined || isDistance(builtin) ? semantic && semanticKey(semantic) : builtin
     if (meaning === undefined) continue
     const key = `${direction} ${frequency} ${stream} ${meaning}`

@@ -4,7 +4,7 @@ import { sameType, typeName } from '../../types/types.ts'
 import { integerArgument, stringArgument } from './attributes.ts'
 import { freeFunctionNames, functionsNamed } from './entry-points.ts'
 import { addTessellationModes } from './modes.ts'
-import { isOutput, patchKindOf } from './parameters.ts'
+import { isOutput, isUniformParameter, patchKindOf } from './parameters.ts'
 import { arrayTypeOf, MOST_CONTROL_POINTS, planCall, planVertices } from './plan-call.ts'
 import type { Argument, CallPlan, Split } from './plan.ts'
 import type { Planner } from './planner.ts'
@@ -41,6 +41,11 @@ export function planHull(planner: Planner): { main: CallPlan; patchConstants: Ca
   const patchFunction = findPatchFunction(planner)
   if (patchFunction === undefined) return { main, patchConstants: undefined }
 
+  const uniform = patchFunction.parameters.find(isUniformParameter)
+  if (uniform !== undefined) {
+    const message = `a patch constant function cannot take the uniform '${uniform.name}'; make it a global`
+    reporter.fail('unsupported', message, uniform)
+  }
   const outputs = [main.result, ...main.arguments.map((each) => (each.kind === 'value' ? each.output : undefined))]
   const patchConstants = planCall(planner, patchFunction, {
     input: Site.HullIn,

@@ -110,7 +110,7 @@ export class Transfer {
       case 'variable':
         return this.fromStored(split.variable, load(split.variable))
       default:
-        return zeroOf(context, split.type)
+        return emptyValue(context, split.type)
     }
   }
 
@@ -128,6 +128,12 @@ export class Transfer {
     }
     return adapt(context, stored, this.globals.of(variable).type, type)
   }
+}
+
+/** Arrays and structs of empty structs can have any number of parts, so they are not built one by one. */
+function emptyValue(context: LowerContext, type: Type): Instruction {
+  if (type.kind === 'struct' && type.fields.length === 0) return zeroOf(context, type)
+  return context.builder.load(context.builder.variable(context.irType(type)))
 }
 
 function isFloat(type: Type): boolean {
