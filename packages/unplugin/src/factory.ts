@@ -2,7 +2,7 @@ import type { UnpluginOptions } from 'unplugin'
 import { validatePluginOptions, type PluginOptions } from '../../core/src/module/options.ts'
 import { ShaderModules } from '../../core/src/module/shader-modules.ts'
 import { setUpEsbuild } from './esbuild-setup.ts'
-import { loadHooks, PLUGIN_NAME, resolveQueryHook, watchFiles } from './rollup-hooks.ts'
+import { loadHooks, PLUGIN_NAME, resolveQueryHook } from './rollup-hooks.ts'
 import { addLoaderRule } from './webpack-rule.ts'
 
 /**
@@ -14,7 +14,7 @@ export function unpluginFactory(options: PluginOptions = {}): UnpluginOptions {
   let modules: ShaderModules | undefined
   let root = process.cwd()
   const getModules = (): ShaderModules => (modules ??= new ShaderModules(options, root))
-  const hooks = loadHooks(options, getModules, watchFiles)
+  const hooks = loadHooks(options, getModules)
   return {
     name: PLUGIN_NAME,
     rollup: { ...hooks, resolveId: resolveQueryHook(options, getModules) },

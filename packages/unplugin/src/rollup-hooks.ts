@@ -4,6 +4,7 @@ import type { FileSnapshot } from '../../core/src/files/shader-files.ts'
 import type { PluginOptions } from '../../core/src/module/options.ts'
 import { parseRequest } from '../../core/src/module/query.ts'
 import type { ShaderModule, ShaderModules } from '../../core/src/module/shader-modules.ts'
+import { MissingFileSignal } from './missing-file-signal.ts'
 import { firstMissingNames } from './watch-paths.ts'
 
 export const PLUGIN_NAME = 'unplugin-hlsl'
@@ -15,20 +16,29 @@ export function idFilter(options: PluginOptions): { id: RegExp } {
   return { id: options.include === undefined ? /\.hlsl(\?|$)/i : /./ }
 }
 
-export const watchFiles: Watch = (context, id, { includes, missing }) => {
-  // A bundler watches only the files that it read itself.
-  context.addWatchFile(parseRequest(id).file)
-  for (const path of includes) context.addWatchFile(path)
-  if (context.meta.watchMode) for (const path of firstMissingNames(missing)) context.addWatchFile(path)
-}
-
-/** The hooks that Rollup, Rolldown and Vite share. */
+/** The hooks that Rollup, Rolldown and Vite share. A dev server that watches in its own way gives `devWatch`. */
 export function loadHooks(
   options: PluginOptions,
   modules: () => ShaderModules,
-  watch: Watch,
-): Pick<Plugin, 'buildStart' | 'buildEnd' | 'load'> {
+  devWatch?: () => Watch | undefined,
+): Pick<Plugin, 'buildStart' | 'buildEnd' | 'closeWatcher' | 'load'> {
   let snapshot: FileSnapshot | undefined
+  let signal: MissingFileSignal | undefined
+
+  const watch: Watch = (context, id, { includes, missing }) => {
+    // A bundler watches only the files that it read itself.
+    context.addWatchFile(parseRequest(id).file)
+    for (const path of includes) context.addWatchFile(path)
+    if (missing.length === 0 || !context.meta.watchMode) return
+    if ('rolldownVersion' in context.meta) {
+      signal ??= new MissingFileSignal()
+      signal.add(missing)
+      context.addWatchFile(signal.file)
+    } else {
+      for (const path of firstMissingNames(missing)) context.addWatchFile(path)
+    }
+  }
+
   return {
     buildStart() {
       snapshot = this.meta.watchMode ? undefined : new Map()
@@ -36,13 +46,18 @@ export function loadHooks(
     buildEnd() {
       snapshot = undefined
     },
+    closeWatcher() {
+      signal?.close()
+      signal = undefined
+    },
     load: {
       filter: idFilter(options),
       handler(id) {
         const request = parseRequest(id)
         if (!modules().handles(request)) return null
         const module = modules().load(request, undefined, snapshot)
-        watch(this, id, module)
+        const watchModule = devWatch?.() ?? watch
+        watchModule(this, id, module)
         for (const warning of module.warnings) this.warn(toLog([warning]))
         if (module.errors !== undefined) this.error(toLog(module.errors))
         return { code: module.code, map: { mappings: '' }, moduleType: 'js' }

@@ -1,7 +1,7 @@
 import type { Plugin } from 'vite'
 import { validatePluginOptions, type PluginOptions } from '../../core/src/module/options.ts'
 import { ShaderModules } from '../../core/src/module/shader-modules.ts'
-import { loadHooks, PLUGIN_NAME, watchFiles, type Watch } from '../../unplugin/src/rollup-hooks.ts'
+import { loadHooks, PLUGIN_NAME } from '../../unplugin/src/rollup-hooks.ts'
 import { keepShadersOutOfPrebundles, packagesWithShaders } from './dependencies.ts'
 import { HotReload } from './hot-reload.ts'
 
@@ -12,11 +12,10 @@ function hlsl(options: PluginOptions = {}): Plugin {
   let modules: ShaderModules | undefined
   let hotReload: HotReload | undefined
   const getModules = (): ShaderModules => (modules ??= new ShaderModules(options, root))
-  const watch: Watch = (context, id, module) => (hotReload?.watch ?? watchFiles)(context, id, module)
   const loadingPlugin = (): Plugin => ({
     name: PLUGIN_NAME,
     enforce: 'pre',
-    ...(loadHooks(options, getModules, watch) as Partial<Plugin>),
+    ...(loadHooks(options, getModules, () => hotReload?.watch) as Partial<Plugin>),
   })
 
   return {

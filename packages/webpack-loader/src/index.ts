@@ -15,6 +15,7 @@ interface LoaderContext {
   _compiler?: { options?: { cache?: boolean | { type?: string }; experiments?: { cache?: { type?: string } } } }
   cacheable(flag: boolean): void
   addDependency(path: string): void
+  addContextDependency(path: string): void
   /** Absent in webpack 4. */
   addMissingDependency?(path: string): void
   emitWarning(warning: Error): void
@@ -30,8 +31,7 @@ function loader(this: LoaderContext, contents: Buffer): string | Buffer {
 
   const { code, errors, warnings, includes, missing } = modules.load(request, decodeSource(contents))
   for (const path of includes) this.addDependency(path)
-  if (this.addMissingDependency) for (const path of missing) this.addMissingDependency(path)
-  else for (const path of firstMissingNames(missing)) this.addDependency(path)
+  watchMissing(this, missing)
   for (const warning of warnings) this.emitWarning(toError([warning]))
   if (errors !== undefined) throw toError(errors)
   return code
@@ -39,6 +39,17 @@ function loader(this: LoaderContext, contents: Buffer): string | Buffer {
 
 /** Has webpack hand over the bytes, which need not be UTF-8. */
 loader.raw = true
+
+function watchMissing(context: LoaderContext, missing: string[]): void {
+  if (context.addMissingDependency) {
+    for (const path of missing) context.addMissingDependency(path)
+    return
+  }
+  for (const path of firstMissingNames(missing)) {
+    if (missing.includes(path)) context.addDependency(path)
+    else context.addContextDependency(path)
+  }
+}
 
 function modulesFor(context: LoaderContext): ShaderModules {
   const owner = context._compiler ?? context
