@@ -56,6 +56,21 @@ describeWith(['spirv-val'], 'stages', () => {
     })
   })
 
+  test('a patch constant function may see the patches in other shapes and sizes', () => {
+    const source = HULL.replace('OutputPatch<Point, 3> made', 'OutputPatch<float4, 5> made, float lost')
+      .replace('InputPatch<Point, 4> given)', 'InputPatch<Point, 5> given)')
+      .replace('5, given[3].at.y', 'made[0].y + made[4].y + lost, given[4].at.y')
+    expect(valid(source).warnings.map(({ code }) => code)).toEqual(['unsupplied-input', 'unsupplied-input'])
+    const inputs = { 0: [0, 1, 2, 3, 4].map((i) => [i, 10 * i, 0]), 1: [0, 0, 0, 0, 0], InvocationId: 0 }
+    expect(outputsOf(source, {}, inputs)[2]).toEqual([10, 40])
+  })
+
+  test("a geometry shader's patch is the primitive of that size", () => {
+    const source = '[maxvertexcount(1)] void main(InputPatch<float, 2> a : A, inout PointStream<float> s : B) {}'
+    expect(modes(valid(source))).toContain('InputLines')
+    expect(refusal(source.replace('2>', '5>'))).toMatch(/unsupported: .*1, 2, 3, 4 or 6/)
+  })
+
   test('a domain shader matches the hull shader, whatever the order of its parameters', () => {
     const domain = valid(`${PATCH}
       [domain("tri")] float4 main(Constants constants, float2 at : SV_DomainLocation, OutputPatch<Point, 3> points)
@@ -116,7 +131,7 @@ describeWith(['spirv-val'], 'stages', () => {
 test.each([
   [HULL.replace('"constants"', '"constant"'), /entry-point: .*did you mean 'constants'/],
   [HULL.replace('"tri"', '"triangle"'), /bad-attribute: .*'tri', 'quad', 'isoline'/],
-  [HULL.replace('OutputPatch<Point, 3>', 'OutputPatch<Point, 4>'), /type-mismatch: .*3 control points/],
+  [HULL.replace('OutputPatch<Point, 3>', 'OutputPatch<float, 3>'), /type-mismatch: .*of type 'Point'/],
   [HULL.replace('constants(Out', 'constants(uniform int level, Out'), /unsupported: .*'level'/],
   [mesh('points[0].position.x += 1;'), /outputs cannot be read/],
   [mesh('').replace('uint2 lines', 'uint3 lines'), /type-mismatch: .*'uint2'/],

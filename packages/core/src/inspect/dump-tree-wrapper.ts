@@ -4,7 +4,7 @@ import type { Argument, CallPlan, Split, StagePlan, StageVariable } from '../int
 import { elementTypeOf } from '../lower/place.ts'
 import { Modifier } from '../parse/modifiers.ts'
 import { BOOL, FLOAT, UINT } from '../types/numeric.ts'
-import { arrayOf, type ArrayType, leafCount, type Type, VOID } from '../types/types.ts'
+import { arrayOf, leafCount, type Type, VOID } from '../types/types.ts'
 import {
   elementOf,
   heading,
@@ -85,8 +85,8 @@ export class WrapperPrinter {
   private read(argument: Argument, temporary: TreeNode): TreeNode[] {
     if (argument.kind === 'value') return argument.input ? [this.copy(argument.input, temporary, true)] : []
     if (argument.kind !== 'vertices') return []
-    const { element: type, length } = argument.parameter.type as ArrayType
-    const moves = Array.from({ length }, (_, i) =>
+    const { type } = argument.element
+    const moves = Array.from({ length: argument.count }, (_, i) =>
       this.moves(argument.element, elementOf(temporary, i, type, this.entry), true, indexConstant(i, this.entry)),
     )
     return [node('Sequence', this.entry, moves.flat())]

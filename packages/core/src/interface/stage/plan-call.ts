@@ -69,10 +69,11 @@ export function arrayTypeOf(planner: Planner, parameter: Variable, mostElements:
 }
 
 /** An array of input vertices or control points. */
-export function planVertices(planner: Planner, parameter: Variable, site: Site): Argument & { kind: 'vertices' } {
+export function planVertices(planner: Planner, parameter: Variable, site: Site): Argument {
   if (isOutput(parameter)) {
     planner.reporter.fail('entry-point', `'${parameter.name}' holds input vertices, so it cannot be 'out'`, parameter)
   }
   const { element: type, length: copies } = arrayTypeOf(planner, parameter, MOST_CONTROL_POINTS)
-  return { kind: 'vertices', parameter, element: split(planner, { declared: parameter, type, site, copies }) }
+  const element = split(planner, { declared: parameter, type, site, copies })
+  return { kind: 'vertices', parameter, element, count: copies }
 }

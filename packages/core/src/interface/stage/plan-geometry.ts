@@ -1,4 +1,5 @@
 import type { Variable } from '../../check/tree.ts'
+import type { Reporter } from '../../diagnostics/reporter.ts'
 import { Modifier } from '../../parse/modifiers.ts'
 import type { ObjectType } from '../../types/types.ts'
 import { addGeometryModes } from './modes.ts'
@@ -54,13 +55,22 @@ export function planGeometry(planner: Planner): CallPlan {
 function findPrimitive({ definition, reporter }: Planner): Primitive {
   let kinds = Modifier.None
   for (const parameter of definition.parameters) {
-    kinds |= parameter.modifiers & Modifier.InputPrimitive
+    kinds |= parameter.modifiers & Modifier.InputPrimitive || primitiveOfPatch(reporter, parameter)
     if (kinds !== Modifier.None && PRIMITIVES[kinds] === undefined) {
       reporter.fail('entry-point', 'the inputs of a geometry shader must all be of one kind of primitive', parameter)
     }
   }
   const message = "a geometry shader needs an input primitive, such as 'triangle Vertex vertices[3]'"
   return PRIMITIVES[kinds] ?? reporter.fail('entry-point', message, definition)
+}
+
+/** Vulkan gives a geometry shader no patches, so one stands for the primitive that has as many vertices. */
+function primitiveOfPatch(reporter: Reporter, parameter: Variable): Modifier {
+  const { type } = parameter
+  if (type.kind !== 'array' || type.patch === undefined) return Modifier.None
+  const kind = Object.keys(PRIMITIVES).find((key) => PRIMITIVES[Number(key)]!.vertices === type.length)
+  if (kind !== undefined) return Number(kind)
+  return reporter.fail('unsupported', 'in Vulkan a geometry shader takes 1, 2, 3, 4 or 6 vertices', parameter)
 }
 
 function findStreams({ definition, reporter }: Planner): Variable[] {

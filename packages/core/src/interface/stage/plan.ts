@@ -46,8 +46,8 @@ export type Argument =
   | { readonly kind: 'uniform'; readonly parameter: Variable }
   /** Where its variables have copies, it is the one of the current control point. */
   | { readonly kind: 'value'; readonly parameter: Variable; input: Split | undefined; output: Split | undefined }
-  /** An array of the vertices of a primitive or a patch, which is read. */
-  | { readonly kind: 'vertices'; readonly parameter: Variable; readonly element: Split }
+  /** An array of the vertices of a primitive or a patch, which is read. Any past the first `count` are zero. */
+  | { readonly kind: 'vertices'; readonly parameter: Variable; readonly element: Split; readonly count: number }
   | { readonly kind: 'meshOutput'; readonly parameter: Variable; readonly element: Split }
   | { readonly kind: 'stream'; readonly parameter: Variable; readonly element: Split; readonly index: number }
   /** Memory that another shader sees as well. */

@@ -123,7 +123,7 @@ export class StageLowering implements StageServices {
       case 'value':
         return new VaryingPlace(transfer, type, argument.input, argument.output)
       case 'vertices':
-        return context.places.value(transfer.readVertices(argument.element, type as ArrayType), type)
+        return context.places.value(transfer.readVertices(argument.element, argument.count, type as ArrayType), type)
       case 'meshOutput':
         return new MeshOutputPlace(transfer, type, argument.element)
       case 'stream':

@@ -36,18 +36,20 @@ export class Transfer {
   }
 
   /** Each variable is loaded once, for all the vertices. */
-  readVertices(element: Split, type: ArrayType): Instruction {
+  readVertices(element: Split, count: number, type: ArrayType): Instruction {
     const { builder } = this.context
     this.context.requireFlattenable(leafCount(type))
     const loaded = new Map<Instruction, Instruction>()
-    const vertices = Array.from({ length: type.length }, (_, i) =>
-      this.join(element, (variable) => {
+    const vertices = Array.from({ length: type.length }, (_, i) => {
+      if (i >= count) return zeroOf(this.context, type.element)
+      const vertex = this.join(element, (variable) => {
         const { pointer } = this.globals.of(variable)
         const whole = loaded.get(pointer) ?? builder.load(pointer)
         loaded.set(pointer, whole)
         return variable.copies === 0 ? whole : builder.extract(whole, i)
-      }),
-    )
+      })
+      return convertValue(this.context, vertex, element.type, type.element)
+    })
     return builder.construct(this.context.irType(type), vertices)
   }
 
