@@ -1,6 +1,6 @@
 // Ask for it first: `describeWith(['glslangValidator'], …)`.
 import { spawnSync } from 'node:child_process'
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { programPath } from './programs.ts'
@@ -10,8 +10,9 @@ export function runGlslang(source: string, flags: string[]) {
   const folder = mkdtempSync(join(tmpdir(), 'glslang-'))
   try {
     const output = join(folder, 'out.spv')
-    const args = ['--stdin', '-V', '--quiet', ...flags, '-o', output]
-    const run = spawnSync(programPath('glslangValidator'), args, { input: source, encoding: 'utf8' })
+    writeFileSync(join(folder, 'shader'), source)
+    const args = ['-V', '--quiet', ...flags, '-o', output, 'shader']
+    const run = spawnSync(programPath('glslangValidator'), args, { cwd: folder, encoding: 'utf8' })
     if (run.status !== 0) throw new Error(`glslang: ${run.stdout}${run.stderr}`)
     return { spirv: new Uint32Array(Uint8Array.from(readFileSync(output)).buffer), printed: run.stdout }
   } finally {

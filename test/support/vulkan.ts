@@ -13,15 +13,21 @@ import {
   type DispatchInput,
   type DispatchResult,
 } from './dispatch.ts'
-import { programPath } from './programs.ts'
+import { findProgram, programPath } from './programs.ts'
 
 export type { DispatchInput, DispatchResult }
 
 let device: Device | undefined
 
+/** Two builds of Mesa cannot share a process, since each needs its own version of the same libraries. */
+function lavapipe() {
+  const dawnDriver = findProgram('dawn')
+  return dawnDriver?.includes('lvp_icd') ? dawnDriver : programPath('lavapipe')
+}
+
 export function vulkanDevice(): Device {
   if (device) return device
-  const restore = chooseVulkanDriver(programPath('lavapipe'))
+  const restore = chooseVulkanDriver(lavapipe())
   try {
     return (device = openDevice(/llvmpipe/))
   } finally {

@@ -12,11 +12,11 @@ describe('vulkanLayout', () => {
       Texture2D layers[4] : register(t0, space2);
       SamplerState smooth : register(s1);
       RWStructuredBuffer<float> idle : register(u5);
-      struct Push { float4 offset; float scale; };
+      struct Push { float4 offset; float4 scale; };
       [[vk::push_constant]] Push push;`
     const shaders = [
       vertex(globals, 'tint + push.offset'),
-      fragment(globals, 'tint * layers[1].Sample(smooth, push.scale)'),
+      fragment(globals, 'tint * layers[1].Sample(smooth, push.scale.xy)'),
     ]
     expect(vulkanLayout(shaders)).toEqual({
       sets: [
@@ -27,7 +27,7 @@ describe('vulkanLayout', () => {
         [],
         [{ binding: 0, descriptorType: 2, descriptorCount: 4, stageFlags: 0x10, names: ['layers'] }],
       ],
-      pushConstantRanges: [{ stageFlags: 0x11, offset: 0, size: 20 }],
+      pushConstantRanges: [{ stageFlags: 0x11, offset: 0, size: 32 }],
     })
   })
 

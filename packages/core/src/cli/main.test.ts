@@ -203,7 +203,8 @@ describeWith(['spirv-val'], '--source-entrypoint', () => {
 describeWith(['glslangValidator'], 'beside glslang', () => {
   const RESOURCES = `
     struct Item { float4 value; };
-    ConstantBuffer<Item> constants : register(b1);
+    struct Constants { float4 value; };
+    ConstantBuffer<Constants> constants : register(b1);
     Texture2D image : register(t2);
     Buffer<float4> texels : register(t3);
     StructuredBuffer<Item> items : register(t4);
@@ -216,7 +217,9 @@ describeWith(['glslangValidator'], 'beside glslang', () => {
     [[vk::binding(11, 2)]] Texture2D pinned;
     Texture2D unnumbered;
     float4 main() : SV_Target {
-      target[uint2(0, 0)] = targetTexels[0] = targetItems[0].value = constants.value;
+      target[uint2(0, 0)] = constants.value;
+      targetTexels[0] = 1;
+      targetItems[0].value = 1;
       return image.Sample(filter, 0) + texels[0] + items[0].value + raw.Load(0) + spaced.Sample(filter, 0)
         + pinned.Sample(filter, 0) + unnumbered.Sample(filter, 0);
     }`
