@@ -88,7 +88,7 @@ function interlocked(row: Interlocked): Resolver {
       runInterlocked(row, call, (value, comparand) => {
         const old = call.places[0].atomic(row.operation, value, comparand)
         if (old !== undefined) return old
-        const message = `the destination of '${name}' must be in a writable resource or a 'groupshared' variable`
+        const message = `the destination of '${name}' must be 'groupshared', in a writable buffer, or a whole texel`
         return context.reporter.fail('bad-argument', message, call.span)
       }),
     )

@@ -2,11 +2,11 @@
 import { componentOffset, type MemoryLayout } from '../interface/layout.ts'
 import type { Instruction } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
-import { BOOL, type ScalarType, U16, U32, vectorOf, widthOf } from '../ir/types.ts'
+import { BOOL, type ScalarType, U32, vectorOf, widthOf } from '../ir/types.ts'
 import type { LowerContext } from '../lower/context.ts'
 import { componentsOf, fromComponents, hasRows, irScalarOf } from '../lower/values.ts'
 import { type ArrayType, numericOf } from '../types/types.ts'
-import { componentsOfVector, withNumber } from './emit.ts'
+import { componentsOfVector, like, withNumber } from './emit.ts'
 
 /** The bytes of a buffer from one address on. Offsets count bytes from there. */
 export class RawBytes {
@@ -67,7 +67,8 @@ export class RawBytes {
     const { builder } = this.context
     if (scalar.bits === 16) {
       const [pointer, shift] = this.halfWord(offset)
-      return builder.convert(builder.binary(Op.ShiftRight, builder.load(pointer), shift), U16)
+      const word = builder.binary(Op.ShiftRight, builder.load(pointer), shift)
+      return builder.extract(builder.bitcast(word, vectorOf(scalar, 2)), 0)
     }
     const low = builder.load(this.word(offset))
     return scalar.bits === 64 ? builder.vector([low, builder.load(this.word(offset + 4))]) : low
@@ -76,19 +77,21 @@ export class RawBytes {
   private storeScalar(value: Instruction, offset: number): void {
     const { builder } = this.context
     const scalar = value.type as ScalarType
-    if (scalar.bits === 16) return this.storeHalfWord(builder.bitcast(value, U16), offset)
+    if (scalar.bits === 16) return this.storeHalfWord(value, offset)
     const words =
       scalar === BOOL ? builder.convert(value, U32) : builder.bitcast(value, vectorOf(U32, scalar.bits / 32))
     componentsOfVector(builder, words).forEach((word, i) => builder.store(this.word(offset + i * 4), word))
   }
 
   /** Atomic, since another thread may be storing the other half of the word. */
-  private storeHalfWord(bits: Instruction, offset: number): void {
+  private storeHalfWord(value: Instruction, offset: number): void {
     const { builder } = this.context
+    // As a pair, a half needs no 16-bit integer, which WGSL lacks.
+    const bits = builder.bitcast(builder.vector([value, like(builder, value, 0)]), U32)
     const [pointer, shift] = this.halfWord(offset)
     const others = builder.unary(Op.Not, builder.binary(Op.ShiftLeft, builder.constants.uint(0xffff), shift))
     builder.append(Op.Atomic, U32, [pointer, others], 'and')
-    builder.append(Op.Atomic, U32, [pointer, builder.binary(Op.ShiftLeft, builder.convert(bits, U32), shift)], 'or')
+    builder.append(Op.Atomic, U32, [pointer, builder.binary(Op.ShiftLeft, bits, shift)], 'or')
   }
 
   /** The pointer to the word that holds 16 bits, and their position in it. */

@@ -1,13 +1,14 @@
 /** The methods of textures that take a sampler. */
+import { texelScalarOf } from '../interface/image-formats.ts'
 import type { Instruction } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import type { ImageRole } from '../ir/payloads.ts'
 import * as ir from '../ir/types.ts'
 import type { LowerContext } from '../lower/context.ts'
 import type { Place } from '../lower/place.ts'
-import { FLOAT, INT, type NumericType, UINT } from '../types/numeric.ts'
+import { FLOAT, INT, UINT } from '../types/numeric.ts'
 import { coordinateLength, type ObjectTraits } from '../types/objects.ts'
-import { innermost, numericOf, type ObjectType, type Type } from '../types/types.ts'
+import { type ObjectType, type Type } from '../types/types.ts'
 import type { BuiltinCall, BuiltinParameter, BuiltinRefusal, BuiltinRequest } from './builtin.ts'
 import { DERIVATIVE_STAGES } from './fragments.ts'
 import { type Method, type MethodTable, plainMethod } from './methods.ts'
@@ -195,12 +196,6 @@ function sample(required: readonly Slot[], optional: readonly Slot[], isAtLevelZ
   }
 }
 
-function firstScalarOf(element: Type): NumericType {
-  const type = innermost(element)
-  if (type.kind === 'struct' && type.fields.length > 0) return firstScalarOf(type.fields[0].type)
-  return numericOf(type)?.scalar ?? FLOAT
-}
-
 function gather(required: readonly Slot[], channel: number): Method {
   const single: Overload = { required, optional: UNCLAMPED }
   const fourfold: Overload = { required: [...required, ...FOUR_OFFSETS], optional: ['status'] }
@@ -216,7 +211,7 @@ function gather(required: readonly Slot[], channel: number): Method {
       const slots = matchSlots(traits, overload, types)!
       const refusal = refuseSampler(name, request, slots)
       if (refusal !== undefined) return refusal
-      const type = firstScalarOf(element).vector(4)
+      const type = texelScalarOf(element).vector(4)
       return resolved(name, type, parametersFor(slots, traits, request), (context, call) => {
         const texels = (overload === single ? gatherOnce : gatherAtFourOffsets)(context, call, slots, channel)
         return elementFromTexel(context, texels, type)

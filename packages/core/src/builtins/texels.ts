@@ -8,7 +8,7 @@ import type { LowerContext } from '../lower/context.ts'
 import { assemble, flatten } from '../lower/convert.ts'
 import { Place } from '../lower/place.ts'
 import { hasRows, irScalarOf } from '../lower/values.ts'
-import { leafCount, type ObjectType, type Type } from '../types/types.ts'
+import { leafCount, type ObjectType, type Type, typeName } from '../types/types.ts'
 import { componentsOfVector, leadingComponents } from './emit.ts'
 
 /** The operands of one access to an image, gathered by role. */
@@ -145,7 +145,11 @@ class TexelPlace extends Place {
   override atomic(operation: AtomicOperation, value: Instruction, comparand?: Instruction): Instruction | undefined {
     const { builder } = this.context
     const { isStorage, isMultisampled, texel } = this.image
-    if (!isStorage || isMultisampled || value.type !== texel) return undefined
+    if (!isStorage) return undefined
+    if (isMultisampled || value.type !== texel) {
+      const kind = isMultisampled ? 'multisampled textures' : `texels of '${typeName(this.type)}'`
+      this.context.reporter.fail('unsupported', `atomic operations on ${kind} are not supported`, builder.at)
+    }
     const operands = [this.handle, this.coordinate, value]
     if (comparand !== undefined) operands.push(comparand)
     return builder.append(Op.ImageAtomic, texel, operands, operation)
