@@ -8,8 +8,8 @@ import type { EnumType, StructType } from '../types/types.ts'
 import type { Checker } from './checker.ts'
 import { hlslForGlsl } from './glsl-names.ts'
 import { findType, findValue, Scope, type TypeSymbol, type ValueSymbol, visibleNames } from './scope.ts'
-import { instantiateTemplate } from './templates.ts'
 import type { ErrorExpression } from './tree.ts'
+import { resolveTypeName } from './type-syntax.ts'
 
 export function lookUpValue(checker: Checker, name: Name): ValueSymbol | undefined {
   if (name.qualifier === undefined) return findValue(checker.scope, name.text)
@@ -26,9 +26,8 @@ export function qualifyingScope(checker: Checker, { qualifier }: Name): Scope | 
   if (qualifier === undefined || qualifier === 'global') return checker.globalScope
   const found = lookUpType(checker, qualifier)
   if (found?.kind === 'namespace') return found.scope
-  const symbol = found?.kind === 'template' ? instantiateTemplate(checker, found, qualifier) : found
-  if (symbol?.kind !== 'type') return undefined
-  return symbol.type.kind === 'struct' || symbol.type.kind === 'enum' ? memberScope(checker, symbol.type) : undefined
+  const type = found && resolveTypeName(checker, qualifier)?.type
+  return type?.kind === 'struct' || type?.kind === 'enum' ? memberScope(checker, type) : undefined
 }
 
 export function memberScope(checker: Checker, type: StructType | EnumType): Scope {

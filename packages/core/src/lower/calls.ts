@@ -4,7 +4,7 @@ import { type Instruction, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { VOID } from '../ir/types.ts'
 import { Modifier } from '../parse/modifiers.ts'
-import { sameType, type Type } from '../types/types.ts'
+import { holdsObjects, sameType, type Type } from '../types/types.ts'
 import { PointerPlace } from './basic-places.ts'
 import { lowerPlace, lowerValue } from './expressions.ts'
 import { allParameters, type Passing } from './functions.ts'
@@ -87,7 +87,9 @@ function referenceFor(context: Lowering, parameter: Variable, place: Place, isSe
   let wantsReference: boolean
   if (place.isImmutable) {
     // Copying a table out of a constant buffer would cost far more than the few reads that a callee makes.
-    wantsReference = !isWritten && !(modifiers & Modifier.Out) && (isSelf || holdsArray(type))
+    // A resource that is passed as itself leaves legalisation nothing to trace.
+    const isOnlyRead = !isWritten && (!(modifiers & Modifier.Out) || holdsObjects(type))
+    wantsReference = isOnlyRead && (isSelf || holdsObjects(type) || holdsArray(type))
   } else {
     wantsReference =
       isSelf || needsOwnMemory(parameter) || ((modifiers & Modifier.Out) !== 0 && isIncomingRayData(place))
@@ -97,7 +99,6 @@ function referenceFor(context: Lowering, parameter: Variable, place: Place, isSe
 }
 
 function holdsArray(type: Type): boolean {
-  if (type.kind === 'object') return type.traits.family === 'constantBuffer' && holdsArray(type.element)
   return type.kind === 'array' || (type.kind === 'struct' && type.fields.some((field) => holdsArray(field.type)))
 }
 
