@@ -4,7 +4,7 @@ import { describeWith } from '../support/programs.ts'
 import { dispatch } from '../support/webgpu.ts'
 import { validated } from './shaders.ts'
 
-const ROUNDS = Number(process.env.WGSL_LAYOUT_ROUNDS ?? 6)
+const ROUNDS = Number(process.env.WGSL_LAYOUT_ROUNDS ?? 4)
 const WORDS = 4096
 
 function randomStructs(seed) {

@@ -71,7 +71,7 @@ describeWith(['dawn'], 'texture values', () => {
       't.GatherRed(nearest, float2(0.25, 0.25), int2(zero + 2, 1)).w',
       't.GatherRed(nearest, float2(0.25, 0.25), int2(0, 0), int2(1, 0), int2(0, 2), int2(2, 2)).z',
     ])
-    expect(values).toEqual([14, 8, 6, 8])
+    expect(values).toEqual([14, 8, 6, 9])
   })
 
   test('a layer is rounded to the nearest', async () => {

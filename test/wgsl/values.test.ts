@@ -64,8 +64,10 @@ describeWith(['dawn'], 'control flow', () => {
   test('a chain of 200 else-ifs takes just one branch', async () => {
     const chain = Array.from({ length: 200 }, (_, i) => `if (n <= ${i}) sum += ${i + 1};`).join(' else ')
     const declarations = `int find(int n) { int sum = 0; ${chain} else sum = -1; return sum; }`
-    const body = [0, 23, 24, 25, 199, 200].map((n, i) => `result[${i}] = find(given[${n}]);`).join('')
-    expect(await ints(body, 6, declarations)).toEqual([1, 24, 25, 26, 200, -1])
+    const buffers = { result: Int32Array.of(0, 23, 24, 25, 199, 200) }
+    expect(await ints('result[t] = find(result[t]);', 6, declarations, 6, { buffers })).toEqual([
+      1, 24, 25, 26, 200, -1,
+    ])
   })
 
   test('a sum of 900 terms', async () => {

@@ -230,9 +230,9 @@ export class FunctionWriter {
       preamble.push(ifElse(values.negationOf(condition).text, [simple('break', Exit.Break)]))
     const test = isPlainTest ? values.of(condition).text : ''
     let body = preamble.concat(this.statements(loop.blocks[1]))
-    const [continuing, repeats] = this.guarded(loop.blocks[2])
-
     const bodyExits = exitsOf(body)
+    const [continuing, repeats] = this.guarded(bodyExits & (Exit.Next | Exit.Continue) ? loop.blocks[2] : [])
+
     let exits = bodyExits & Exit.Return
     if (isPlainTest || repeats !== undefined || bodyExits & Exit.Break) exits |= Exit.Next
     if (exits === Exit.None) {
@@ -251,7 +251,7 @@ export class FunctionWriter {
       if (isOwn) scope = counter.scope
       head = `for (${isOwn ? (output.pop() as Simple).text : ''}; ${test}; ${update.text})`
     } else if (repeats === undefined && (bodyExits & Exit.Continue) === 0) {
-      if (bodyExits & Exit.Next) body = body.concat(continuing)
+      body = body.concat(continuing)
     } else if (repeats !== undefined || continuing.length > 0) {
       if (isPlainTest) body.unshift(ifElse(values.negationOf(condition).text, [simple('break', Exit.Break)]))
       if (repeats !== undefined) continuing.push(simple(`break if ${values.negationOf(repeats).text}`))

@@ -13,9 +13,13 @@ const RESERVED_WORDS = `NULL Self abstract active alignas alignof as asm asm_fra
   this thread_local throw trait try type typedef typeid typename typeof union unless unorm unsafe unsized use using
   varying virtual volatile wgsl where with writeonly yield`
 
+/** Firefox's compiler takes these for keywords. */
+const TYPE_WORDS = `array atomic bitcast bool f16 f32 f64 i32 i64 u32 u64 ptr sampler sampler_comparison vec2 vec3 vec4
+  mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4`
+
 /** Those that the output can refer to. Shadowing the others does no harm. */
-const PREDECLARED = `array atomic bool f16 f32 i32 u32 ptr sampler sampler_comparison function private workgroup uniform
-  storage read write read_write abs acos all any arrayLength asin atan atan2 bitcast ceil clamp cos cosh countOneBits
+const PREDECLARED = `function private workgroup uniform storage read write read_write
+  abs acos all any arrayLength asin atan atan2 ceil clamp cos cosh countOneBits
   cross degrees determinant distance dot exp exp2 faceForward firstLeadingBit firstTrailingBit floor fma fract frexp
   inverseSqrt length log log2 max min mix normalize pack2x16float pow radians reflect refract reverseBits round
   saturate select sign sin sinh smoothstep sqrt step tan tanh transpose trunc unpack2x16float storageBarrier
@@ -35,7 +39,7 @@ let predeclared: Set<string> | undefined
 
 /** It can name nothing, not even a member. */
 export function isReserved(name: string): boolean {
-  return (reserved ??= new Set(`${KEYWORDS} ${RESERVED_WORDS}`.split(/\s+/))).has(name)
+  return (reserved ??= new Set(`${KEYWORDS} ${RESERVED_WORDS} ${TYPE_WORDS}`.split(/\s+/))).has(name)
 }
 
 export function isPredeclared(name: string): boolean {

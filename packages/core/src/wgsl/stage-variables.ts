@@ -65,8 +65,8 @@ export function bindStageVariables(target: Target): void {
       if (pointer.space === Space.Input) {
         const value = receive(target, global, uses.has(pointer), builtinValues)
         if (value === undefined) continue
-        if (isDirect) inputValues.set(pointer, value)
-        else builder.store(makePrivate(pointer, value.name), value)
+        inputValues.set(pointer, value)
+        if (!isDirect) builder.store(makePrivate(pointer, `current_${value.name}`), value)
       } else if (pointer.space === Space.Output) {
         const variable = isDirect ? builder.variable(pointer.type) : makePrivate(pointer, pointer.name)
         if (isDirect) outputVariables.set(pointer, variable)

@@ -75,8 +75,9 @@ class Analysis {
   round = 0
   hasGrown = false
   private readonly barriers: BarrierControl
-  /** Of each value; for a pointer, of its indices; for a private variable, of all that is stored to it. */
+  /** Of each value; for a pointer, of its indices. */
   private readonly levels: Uint8Array
+  /** Of all that is stored to each private variable. */
   private readonly privateLevels = new Map<Instruction, Uniformity>()
   private readonly activations = new Map<IrFunction, Map<string, Activation>>()
   private readonly copiedInputs: Set<Instruction>
@@ -240,7 +241,8 @@ class Analysis {
       activation.backEdges.set(loop, { state: join(top, flow.state), control: flow.control })
       this.hasGrown = true
     }
-    flow.state = flow.breaks
+    // A loop with no way out is written with a `break` at its top, which is never taken.
+    flow.state = flow.breaks ?? top
     if ((this.barriers.holds(loop) & Holds.Return) === 0) flow.control = control
     flow.breaks = breaks
     flow.continues = continues
