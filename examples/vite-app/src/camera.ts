@@ -21,7 +21,7 @@ export function viewProjection(width: number, height: number): Rows {
 }
 
 export function spin(time: number): Rows {
-  const yaw = 0.35 + 0.3 * time
+  const yaw = 0.2 + 0.3 * time
   const pitch = -0.3 * Math.cos(0.2 * time)
   const [sinYaw, cosYaw, sinPitch, cosPitch] = [Math.sin(yaw), Math.cos(yaw), Math.sin(pitch), Math.cos(pitch)]
   return [

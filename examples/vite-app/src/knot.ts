@@ -8,7 +8,7 @@ export interface Mesh {
 
 const RINGS = 256
 const SIDES = 32
-const THICKNESS = 0.4
+const THICKNESS = 0.35
 const TEXTURE_REPEATS = 4
 
 function combine(a: Vector, aScale: number, b: Vector, bScale: number): Vector {
@@ -27,9 +27,20 @@ function centre(t: number): Vector {
   return [radius * Math.sin(2 * angle), radius * Math.cos(2 * angle), 0.6 * Math.sin(3 * angle)]
 }
 
+/** How far along the knot each ring is, from 0 to 1, so that the texture is not stretched. */
+function ringDistances(): number[] {
+  const distances = [0]
+  for (let ring = 0; ring < RINGS; ring++) {
+    const step = combine(centre((ring + 1) / RINGS), 1, centre(ring / RINGS), -1)
+    distances.push(distances[ring] + Math.hypot(...step))
+  }
+  return distances.map((distance) => distance / distances[RINGS])
+}
+
 export function createKnot(): Mesh {
   const vertices: number[] = []
   const indices: number[] = []
+  const distances = ringDistances()
   for (let ring = 0; ring <= RINGS; ring++) {
     const t = ring / RINGS
     const tangent = combine(centre(t + 1e-4), 1, centre(t), -1)
@@ -38,7 +49,12 @@ export function createKnot(): Mesh {
     for (let side = 0; side <= SIDES; side++) {
       const angle = (2 * Math.PI * side) / SIDES
       const normal = combine(across, Math.cos(angle), up, Math.sin(angle))
-      vertices.push(...combine(centre(t), 1, normal, THICKNESS), ...normal, t * TEXTURE_REPEATS, side / SIDES)
+      vertices.push(
+        ...combine(centre(t), 1, normal, THICKNESS),
+        ...normal,
+        distances[ring] * TEXTURE_REPEATS,
+        side / SIDES,
+      )
       const here = ring * (SIDES + 1) + side
       const ahead = here + SIDES + 1
       if (ring < RINGS && side < SIDES) indices.push(here, ahead, here + 1, here + 1, ahead, ahead + 1)

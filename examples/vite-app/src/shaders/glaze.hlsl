@@ -2,7 +2,7 @@
 
 RWTexture2D<unorm float4> target : register(u0);
 
-static const int2 CELLS = int2(14, 5);
+static const int2 CELLS = int2(15, 7);
 
 // Where a cell's seed has drifted to. The cells wrap around, so the texture tiles.
 float2 Seed(int2 cell)
@@ -41,6 +41,6 @@ void CSMain(uint2 texel : SV_DispatchThreadID)
 
     float edge = second - nearest;
     float pulse = 0.7 + 0.3 * sin(TAU * uv.x - 1.5 * time);
-    float3 color = lerp(float3(0.05, 0.17, 0.40), float3(0.13, 0.55, 0.62), tone);
-    target[texel] = float4(color * (0.45 + 0.55 * smoothstep(0, 0.35, edge)), pulse * exp(-16 * edge));
+    float3 color = lerp(float3(0.04, 0.12, 0.34), float3(0.08, 0.46, 0.56), tone);
+    target[texel] = float4(color * (0.45 + 0.55 * smoothstep(0, 0.35, edge)), pulse * exp(-14 * edge));
 }
