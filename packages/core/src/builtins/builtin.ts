@@ -20,8 +20,9 @@ export interface BuiltinParameter {
   /**
    * An `in` argument is converted to `type`. An `out` or `inout` one must be assignable, and its place converts to and
    * from `type`. A `reference` one must be assignable, and is given as the place that it is, whatever `type` says.
+   * A `deferred` one is converted, and given as a place so that the expansion decides when to read it.
    */
-  readonly direction: 'in' | 'out' | 'inout' | 'reference'
+  readonly direction: 'in' | 'out' | 'inout' | 'reference' | 'deferred'
 }
 
 export interface ResolvedBuiltin {

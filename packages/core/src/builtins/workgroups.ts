@@ -63,7 +63,7 @@ function resolveDispatchMesh(name: string, request: BuiltinRequest): BuiltinReso
   if (argumentTypes.length !== 4 || !isPayloadType(argumentTypes[3])) {
     return mismatch(name, request, '(uint, uint, uint, payload)')
   }
-  const payload: BuiltinParameter = { type: argumentTypes[3], direction: 'reference' }
+  const payload: BuiltinParameter = { type: argumentTypes[3], direction: 'deferred' }
   return resolved(name, HLSL_VOID, [input(UINT), input(UINT), input(UINT), payload], dispatchMesh)
 }
 

@@ -223,7 +223,7 @@ function callBuiltin(
   for (let i = 0; i < values.length; i++) {
     const { type, direction } = builtin.parameters[i]
     const value = values[i]
-    if (direction === 'in') {
+    if (direction === 'in' || direction === 'deferred') {
       if (value.type === type) continue
       if (canConvert(value.type, type)) values[i] = coerce(checker, value, type)
       else {

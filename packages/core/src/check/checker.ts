@@ -4,10 +4,7 @@ import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Note, Span, Where } from '../diagnostics/span.ts'
 import { type EnumType, ERROR, type StructType } from '../types/types.ts'
 import { type FunctionEntry, Scope, type Template, type TemplateValue } from './scope.ts'
-import type { BufferBlock, ErrorExpression, Expression, FunctionDefinition, Program } from './tree.ts'
-
-/** Gives the value of a scalar constant expression, or undefined where it has none, as for a division by zero. */
-export type ConstantEvaluator = (expression: Expression) => number | bigint | undefined
+import type { BufferBlock, ConstantEvaluator, ErrorExpression, FunctionDefinition, Program } from './tree.ts'
 
 /** Where a template was asked for, and from within which other. */
 export interface Instantiation {

@@ -2,10 +2,10 @@ import type { CompileOptions } from '../api/options.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Declaration } from '../parse/syntax.ts'
 import { analyzeCalls } from './call-graph.ts'
-import { Checker, type ConstantEvaluator } from './checker.ts'
+import { Checker } from './checker.ts'
 import { checkDeclarations } from './declarations.ts'
 import { checkPendingBodies } from './functions.ts'
-import type { Program } from './tree.ts'
+import type { ConstantEvaluator, Program } from './tree.ts'
 
 /** Turns the syntax tree into the typed tree, or throws with every fault that it found. */
 export function check(

@@ -241,6 +241,9 @@ export type Expression =
   | CallExpression
   | BuiltinCallExpression
 
+/** Gives the value of a scalar constant expression, or undefined where it has none, as for a division by zero. */
+export type ConstantEvaluator = (expression: Expression) => number | bigint | undefined
+
 // Statements
 
 export type ControlHint = 'none' | 'flatten' | 'branch' | 'unroll' | 'loop'

@@ -32,7 +32,7 @@ export type Packing = 'std140' | 'std430' | 'relaxed140' | 'relaxed430' | 'cbuff
 interface PackingRules {
   /** A vector of two is aligned to its size, and a longer one as a vector of four. */
   readonly alignsVectors: boolean
-  /** A member that is a vector needs only the alignment of its scalar, if it then straddles no 16-byte boundary. */
+  /** A member that is a vector of up to 32 bits each needs only the alignment of its scalar, if it then straddles no 16-byte boundary. */
   readonly relaxesMembers: boolean
   /** The least alignment of an array, a matrix or a struct. */
   readonly aggregateAlignment: number
@@ -139,7 +139,7 @@ function firstFit(layout: MemoryLayout, start: number, rules: PackingRules): num
   if (numeric === undefined || !rules.relaxesMembers || !isOneVector(layout, numeric)) {
     return roundUp(start, layout.alignment)
   }
-  const offset = roundUp(start, numeric.bits / 8)
+  const offset = roundUp(start, numeric.bits === 64 ? layout.alignment : numeric.bits / 8)
   return (offset % REGISTER) + layout.size > REGISTER ? roundUp(offset, REGISTER) : offset
 }
 

@@ -2,8 +2,10 @@
 import type { Stage } from '../api/options.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Resource } from '../ir/module.ts'
+import { DOUBLE } from '../types/numeric.ts'
 import { findAttribute } from '../types/types.ts'
 import type { DeclaredResource } from './bindings.ts'
+import { texelScalarOf } from './image-formats.ts'
 
 const RAY_STAGES: readonly Stage[] = ['raygeneration', 'intersection', 'anyhit', 'closesthit', 'miss', 'callable']
 
@@ -18,6 +20,13 @@ export function requireSuppliable(
     const { name, role, type } = declaration
     if (role === 'shaderRecord' && !RAY_STAGES.includes(stage)) {
       reporter.fail('wrong-stage', `the shader record '${name}' is only available in ray-tracing shaders`, declaration)
+    }
+    if (type.traits.family === 'texture' && texelScalarOf(type.element) === DOUBLE) {
+      reporter.fail(
+        'unsupported',
+        `Vulkan has no texels of doubles; make '${name}' hold 'uint's, and use asdouble`,
+        declaration,
+      )
     }
     if (type.traits.dimension === 'subpass' && findAttribute(declaration, 'vk::input_attachment_index') === undefined) {
       const message = `'${name}' has no [[vk::input_attachment_index(…)]], so it reads attachment 0`

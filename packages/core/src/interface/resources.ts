@@ -23,6 +23,7 @@ import {
   typeName,
 } from '../types/types.ts'
 import { layoutOf, type MemoryLayout, type Packing } from './layout.ts'
+import { isUniformParameter } from './stage/index.ts'
 
 export type RegisterClass = 'b' | 't' | 's' | 'u'
 
@@ -61,11 +62,6 @@ export function planResources(program: Program, entry: FunctionDefinition, repor
   }
   for (const parameter of entry.parameters) if (isUniformParameter(parameter)) planner.addUniform(parameter, undefined)
   return planner.finish()
-}
-
-function isUniformParameter({ modifiers, type }: Variable): boolean {
-  const isStream = type.kind === 'object' && type.traits.family === 'stream'
-  return (modifiers & Modifier.Uniform) !== 0 || (holdsObjects(type) && !isStream)
 }
 
 const BYTES_PER_REGISTER = 16

@@ -119,7 +119,7 @@ export function lowerBuiltinCall(context: Lowering, call: BuiltinCallExpression)
     const { direction, type } = builtin.parameters[i]
     if (argument.kind === 'string') strings[i] = argument.value
     else if (direction === 'in') values[i] = lowerValue(context, argument)
-    else if (direction === 'reference') places[i] = lowerPlace(context, argument)
+    else if (direction === 'reference' || direction === 'deferred') places[i] = lowerPlace(context, argument)
     else places[i] = context.places.converted(lowerPlace(context, argument), type)
   }
   context.builder.at = call.start

@@ -1,7 +1,6 @@
 import type { CompileOptions } from '../api/options.ts'
 import type { Reflection } from '../api/reflection.ts'
-import type { ConstantEvaluator } from '../check/checker.ts'
-import type { Program } from '../check/tree.ts'
+import type { ConstantEvaluator, Program } from '../check/tree.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
 import type { DeclaredResource } from '../interface/bindings.ts'
 import { planResources } from '../interface/resources.ts'
