@@ -1,8 +1,4 @@
 /** The loader for webpack 4, webpack 5 and Rspack. Its options are `Options` of `unplugin-hlsl/webpack`. */
 declare function loader(contents: Uint8Array): string | Uint8Array
 
-declare namespace loader {
-  const raw: true
-}
-
 export = loader

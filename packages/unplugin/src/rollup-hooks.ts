@@ -26,11 +26,15 @@ export function loadHooks(
   let signal: MissingFileSignal | undefined
 
   const watch: Watch = (context, id, { includes, missing }) => {
+    const { watchMode } = context.meta
+    const isRolldown = 'rolldownVersion' in context.meta
+    // Each call crosses into Rust. Rollup's are free, and tools read its `watchFiles` after a single build too.
+    if (isRolldown && !watchMode) return
     // A bundler watches only the files that it read itself.
     context.addWatchFile(parseRequest(id).file)
     for (const path of includes) context.addWatchFile(path)
-    if (missing.length === 0 || !context.meta.watchMode) return
-    if ('rolldownVersion' in context.meta) {
+    if (missing.length === 0 || !watchMode) return
+    if (isRolldown) {
       signal ??= new MissingFileSignal()
       signal.add(missing)
       context.addWatchFile(signal.file)
