@@ -31,6 +31,14 @@ describeWith(['dawn'], 'what Tint would reject if it were written as it stands',
     expect(wgsl).toContain('@builtin(position)')
   })
 
+  test('system values that a shared struct has, and the fragment shader never reads', async () => {
+    const { reflection } = await validated(`
+      struct Varyings { float4 color : COLOR; float2 clip : SV_ClipDistance; uint id : SV_PrimitiveID; };
+      float4 shade(Varyings v) { return v.color; }
+      float4 main(Varyings v) : SV_Target { if (v.color.a < 0) return 0; return shade(v); }`)
+    expect(reflection.webgpu.features).toEqual([])
+  })
+
   test('matrices and arrays as stage variables', async () => {
     const { wgsl } = await validated(`
       struct Out { float4 position : SV_Position; float3x3 frame : FRAME; int ids[2] : ID; };

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { describeWith } from '../support/programs.ts'
+import { webgpuDevice } from '../support/webgpu.ts'
 import { run } from './shaders.ts'
 
 /** `given` holds 0, 1, 2 …, so that nothing folds. */
@@ -165,6 +166,18 @@ describeWith(['dawn'], 'threads', () => {
     expect(await ints(body, 5, declarations, 4)).toEqual([3, 10, 21, 32, 0])
   })
 
+  test('a barrier under the thread id of an axis along which the group is flat', async () => {
+    const source = `
+      RWStructuredBuffer<int> result; groupshared int cells[2];
+      [numthreads(2, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {
+        if (id.y == 1) return;
+        cells[id.x] = id.y * 10 + id.x + 1;
+        GroupMemoryBarrierWithGroupSync();
+        result[id.y * 2 + id.x] = cells[1 - id.x];
+      }`
+    expect(await run(source, Int32Array, 6, { groups: [1, 3] })).toEqual([2, 1, 0, 0, 22, 21])
+  })
+
   test('wave operations', async () => {
     const body = `
       result[t] = WaveActiveSum((int)t) * 1000 + WavePrefixCountBits(t != 1) * 100 + QuadReadLaneAt((int)t, 3 - t) * 10
@@ -194,6 +207,27 @@ describeWith(['dawn'], 'resources', () => {
     const declarations = 'struct Push { int a; int b[2]; }; [[vk::push_constant]] Push push;'
     const input = { pushConstants: Int32Array.of(1, 2, 3) }
     expect(await ints('result[0] = push.a * 10 + push.b[given[1]];', 1, declarations, 1, input)).toEqual([13])
+  })
+
+  test('halves in a constant buffer that has to be read as words', async (context) => {
+    if (!(await webgpuDevice()).features.has('shader-f16')) context.skip('the driver has no 16-bit floats')
+    const source = `
+      cbuffer Values { half first[2]; half3 packed; }; RWStructuredBuffer<float> result;
+      [numthreads(3, 1, 1)] void main(uint t : SV_GroupIndex) { result[t] = packed[t] + first[1] * 0.25h; }`
+    const Values = new Uint16Array(16)
+    Values.set([0x3c00, 0x4000, 0x4200, 0x4400], 8)
+    const options = { enable16BitTypes: true, layout: 'directx' }
+    expect(await run(source, Float32Array, 3, { buffers: { Values } }, options)).toEqual([2.25, 3.25, 4.25])
+  })
+
+  test('corners and products of matrices of either majorness', async () => {
+    const declarations = 'cbuffer Matrices { column_major float4x4 c; row_major float4x4 r; };'
+    const body = `
+      float3 v = float3(given[1], 10, 100);
+      result[0] = mul((float2x3)c, v).y; result[1] = mul(v, (float3x2)c).y; result[2] = mul((float2x3)r, v).y;
+      result[3] = mul(c, c)[0][1]; result[4] = mul(c, r)[1][0];`
+    const Matrices = Float32Array.from({ length: 32 }, (_, i) => i % 16)
+    expect(await ints(body, 5, declarations, 1, { buffers: { Matrices } })).toEqual([951, 654, 654, 152, 248])
   })
 
   test('structs are copied whole', async () => {

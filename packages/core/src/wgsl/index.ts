@@ -16,6 +16,7 @@ import { Target } from './target.ts'
 import { removeTemporaries } from './temporaries.ts'
 import { raiseTexelBuffers } from './texel-buffers.ts'
 import { declareHandles } from './textures.ts'
+import { zeroUnreadInputs } from './unread-inputs.ts'
 import { joinLeaves, returnSourceStruct } from './whole-values.ts'
 
 export interface WgslOutput {
@@ -34,6 +35,7 @@ export function writeWgsl(module: Module, reporter: Reporter): WgslOutput {
   // Only what the shader needs is held against it.
   inlineEntryFunction(target)
   removeTemporaries(target)
+  zeroUnreadInputs(target)
   removeDeadCode(module)
   checkSupport(target)
 

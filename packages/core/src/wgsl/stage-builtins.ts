@@ -1,3 +1,4 @@
+import type { Stage } from '../api/options.ts'
 import { type Global, Space } from '../ir/module.ts'
 import type { Extension, Target } from './target.ts'
 
@@ -73,6 +74,12 @@ const HLSL_NAMES: Record<string, string | undefined> = {
 }
 
 const MOST_CLIP_DISTANCES = 8
+
+/** Every device has it. */
+export function isCoreInput(stage: Stage, name: string): boolean {
+  const builtin = INPUTS[stage][name]
+  return builtin !== undefined && builtin.extension === undefined
+}
 
 /** Refuses a builtin that WebGPU lacks in this stage and direction. */
 export function findBuiltin(target: Target, { pointer, binding }: Global): StageBuiltin {

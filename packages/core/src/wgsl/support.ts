@@ -83,6 +83,10 @@ export function checkSupport(target: Target): void {
     if (binding !== undefined && binding.builtin === undefined) checkType(target, pointer.type, pointer.at, checked)
   }
   checkSpecConstants(target, checked)
+  if (module.modes.some(({ name }) => name === 'EarlyFragmentTests')) {
+    const message = "the WGSL ignores 'earlydepthstencil': in WebGPU, a hidden fragment may still write to resources"
+    target.reporter.warn('ignored-attribute', message, module.entry.at)
+  }
 }
 
 function checkOperation(target: Target, instruction: Instruction, at: Position): void {

@@ -59,7 +59,9 @@ export function analyzeConditions(module: Module, barriers: BarrierControl): Map
 
 function join(first: State, second: State): State {
   if (first === undefined || second === undefined) return (first ?? second)?.slice()
-  return first.map((level, i) => Math.max(level, second[i]))
+  const joined = first.slice()
+  for (let i = 0; i < joined.length; i++) if (second[i] > joined[i]) joined[i] = second[i]
+  return joined
 }
 
 function numberVariables({ parameters, body }: IrFunction): Map<Instruction, number> {
@@ -75,6 +77,7 @@ class Analysis {
   round = 0
   hasGrown = false
   private readonly barriers: BarrierControl
+  private readonly groupSize: readonly number[] | undefined
   /** Of each value; for a pointer, of its indices. */
   private readonly levels: Uint8Array
   /** Of all that is stored to each private variable. */
@@ -84,6 +87,7 @@ class Analysis {
 
   constructor(module: Module, barriers: BarrierControl) {
     this.barriers = barriers
+    this.groupSize = module.workgroupSize
     this.levels = new Uint8Array(module.bound)
     this.copiedInputs = inputsNeedingCopies(module)
     for (const each of module.functions) this.activations.set(each, new Map())
@@ -136,6 +140,8 @@ class Analysis {
         return level
       case Op.Call:
         return this.call(instruction, flow, state)
+      case Op.Extract:
+        return this.isFlatAxis(instruction) ? Uniformity.Unproven : level
       case Op.ImageRead:
         return Math.max(level, Uniformity.Unproven)
       case Op.Atomic:
@@ -145,6 +151,15 @@ class Analysis {
       default:
         return level
     }
+  }
+
+  /** A component of a thread id, along an axis where the group is one thread wide. */
+  private isFlatAxis({ operands: [vector], data }: Instruction): boolean {
+    const source = vector.op === Op.Load ? vector.operands[0] : undefined
+    const builtin = source?.op === Op.Global ? (source.data as Global).binding?.builtin : undefined
+    return (
+      (builtin === 'GlobalInvocationId' || builtin === 'LocalInvocationId') && this.groupSize?.[data as number] === 1
+    )
   }
 
   private ofMemory(root: Instruction): Uniformity {
