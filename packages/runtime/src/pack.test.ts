@@ -76,18 +76,18 @@ describeWith(['lavapipe', 'dawn'], 'a shader reads what was packed', () => {
 
   test('in push constants of 16 and 64 bits', () => {
     const shader = compile(
-      `struct Wide { half2 halves; int16_t small; uint64_t large; double precise64; };
+      `struct Wide { half2 halves; int16_t small; uint64_t2 large; double precise64; };
        [[vk::push_constant]] Wide push;
        RWStructuredBuffer<double> result;
        [numthreads(1, 1, 1)] void main() {
-         result[0] = push.halves.y; result[1] = push.small; result[2] = push.large >> 40; result[3] = push.precise64;
+         result[0] = push.halves.y; result[1] = push.small; result[2] = push.large.y & 255; result[3] = push.precise64;
        }`,
       { enable16BitTypes: true },
     )
-    const value = { halves: [0, -1.5], small: -7, large: 5n << 60n, precise64: 0.1 }
+    const value = { halves: [0, -1.5], small: -7, large: [1, (5n << 60n) + 3n], precise64: 0.1 }
     const input = { buffers: { result: 32 }, pushConstants: createPacker(shader, 'push').set(value) }
     const { result } = vulkan.dispatch(shader.spirv, shader.reflection, input)
-    expect([...new Float64Array(result.buffer)]).toEqual([-1.5, -7, 5 << 20, 0.1])
+    expect([...new Float64Array(result.buffer)]).toEqual([-1.5, -7, 3, 0.1])
   })
 })
 

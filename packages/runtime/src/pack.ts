@@ -14,17 +14,18 @@ export interface Packer<Value> {
 }
 
 type Writer = (view: DataView, offset: number, value: unknown, partial: boolean) => void
-type ScalarWriter = (view: DataView, offset: number, value: number) => void
+/** Takes an array and an index, since an engine allocates a box for a fraction that is passed by itself. */
+type ScalarWriter = (view: DataView, offset: number, from: ArrayLike<number>, i: number) => void
 
-const writeInt32: ScalarWriter = (view, offset, value) => view.setInt32(offset, value, true)
-const writeInt16: ScalarWriter = (view, offset, value) => view.setInt16(offset, value, true)
-const writeInt64: ScalarWriter = (view, offset, value) => view.setBigInt64(offset, BigInt(value), true)
+const writeInt32: ScalarWriter = (view, offset, from, i) => view.setInt32(offset, from[i], true)
+const writeInt16: ScalarWriter = (view, offset, from, i) => view.setInt16(offset, from[i], true)
+const writeInt64: ScalarWriter = (view, offset, from, i) => view.setBigInt64(offset, BigInt(from[i]), true)
 
 const SCALARS: Record<string, [size: number, write: ScalarWriter] | undefined> = {
-  float: [4, (view, offset, value) => view.setFloat32(offset, value, true)],
-  double: [8, (view, offset, value) => view.setFloat64(offset, value, true)],
-  float16_t: [2, (view, offset, value) => writeInt16(view, offset, halfBits(value))],
-  bool: [4, (view, offset, value) => writeInt32(view, offset, value ? 1 : 0)],
+  float: [4, (view, offset, from, i) => view.setFloat32(offset, from[i], true)],
+  double: [8, (view, offset, from, i) => view.setFloat64(offset, from[i], true)],
+  float16_t: [2, (view, offset, from, i) => view.setInt16(offset, halfBits(from[i]), true)],
+  bool: [4, (view, offset, from, i) => view.setInt32(offset, from[i] ? 1 : 0, true)],
   int: [4, writeInt32],
   uint: [4, writeInt32],
   int16_t: [2, writeInt16],
@@ -104,22 +105,25 @@ function numericWriter({ type, matrixStride = 0, rowMajor }: Layout, path: strin
   const columnStep = rowMajor || shape !== 'matrix' ? size : matrixStride
   const mismatch = `${path} takes ${shape === 'scalar' ? 'a number' : `${rows * columns} numbers`} (${type})`
 
-  const writeScalar = (view: DataView, offset: number, value: unknown): void => {
-    if (typeof value !== 'number' && typeof value !== 'boolean' && typeof value !== 'bigint') fail(mismatch)
-    write(view, offset, value as number)
+  // A 64-bit integer would lose bits as a double.
+  const numbers: number[] | Float64Array = write === writeInt64 ? [] : new Float64Array(rows * columns)
+  const copy = (from: ArrayLike<number>, start: number, length: number): void => {
+    if (from?.length !== length) fail(mismatch)
+    if ('set' in numbers) numbers.set(from, start)
+    else for (let i = 0; i < length; i++) numbers[start + i] = from[i]
   }
-  if (shape === 'scalar') return writeScalar
 
   return (view, offset, value) => {
-    const items = value as ArrayLike<ArrayLike<unknown>>
-    const nested = typeof items?.[0] === 'object'
-    if (items?.length !== (nested ? rows : rows * columns)) fail(mismatch)
+    const items = value as ArrayLike<never>
+    if ((typeof value === 'object') === (shape === 'scalar') || typeof value === 'string') fail(mismatch)
+    if (shape === 'scalar') numbers[0] = value as number
+    else if (items?.length === rows && typeof items[0] === 'object') {
+      for (let row = 0; row < rows; row++) copy(items[row], row * columns, columns)
+    } else copy(items, 0, rows * columns)
+
     for (let row = 0; row < rows; row++) {
-      const source = nested ? items[row] : items
-      const start = nested ? 0 : row * columns
-      if (nested && source?.length !== columns) fail(mismatch)
       for (let column = 0; column < columns; column++) {
-        writeScalar(view, offset + row * rowStep + column * columnStep, source[start + column])
+        write(view, offset + row * rowStep + column * columnStep, numbers, row * columns + column)
       }
     }
   }

@@ -21,8 +21,8 @@ describe('vulkanLayout', () => {
     expect(vulkanLayout(shaders)).toEqual({
       sets: [
         [
-          { binding: 1, descriptorType: 0, descriptorCount: 1, stageFlags: 0x10, names: ['smooth'] },
           { binding: 3, descriptorType: 6, descriptorCount: 1, stageFlags: 0x11, names: ['Frame'] },
+          { binding: 1, descriptorType: 0, descriptorCount: 1, stageFlags: 0x10, names: ['smooth'] },
         ],
         [],
         [{ binding: 0, descriptorType: 2, descriptorCount: 4, stageFlags: 0x10, names: ['layers'] }],

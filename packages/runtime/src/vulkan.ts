@@ -106,7 +106,7 @@ export function vulkanLayout<S extends Shader>(
     }
   }
   return {
-    sets: Array.from(sets, (bindings = []) => bindings.sort((a, b) => a.binding - b.binding)),
+    sets: Array.from(sets, (bindings = []) => bindings),
     pushConstantRanges: range.size > 0 ? [range] : [],
   }
 }

@@ -81,7 +81,7 @@ function mergeSlots(shaders: readonly Shader[], overrides: LayoutOverrides<Shade
       }
     }
   }
-  return Array.from(groups, (slots = []) => slots.sort((a, b) => a.entry.binding - b.entry.binding))
+  return Array.from(groups, (slots = []) => slots)
 }
 
 /** The entries of each bind group layout, for the resources that the shaders use, merged over stages. */
