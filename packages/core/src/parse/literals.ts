@@ -17,7 +17,7 @@ const SUFFIXES: Readonly<Record<string, FloatSyntax['suffix']>> = {
   f64: 'l',
 }
 
-/** Reads the plain forms, `12`, `0.5` and `0.5f`, without a regular expression. */
+/** Reads the plain forms, `12`, `12u`, `0.5` and `0.5f`, without a regular expression. */
 export function parseNumber(p: Parser): IntegerSyntax | FloatSyntax {
   const at = p.at++
   const text = p.texts[at]
@@ -36,7 +36,10 @@ export function parseNumber(p: Parser): IntegerSyntax | FloatSyntax {
   }
   if (i <= MOST_EXACT_DIGITS) {
     if (scale === 0) {
-      if (i === length && (length === 1 || text.charCodeAt(0) !== Char.Zero)) return integer(at, digits)
+      if (i === 1 || text.charCodeAt(0) !== Char.Zero) {
+        if (i === length) return integer(at, digits)
+        if (i === length - 1 && text[i] === 'u') return integer(at, digits, true)
+      }
     } else if (i === length || (i === length - 1 && text[i] === 'f')) {
       return { kind: 'float', start: at, end: at, value: digits / scale, suffix: i === length ? '' : 'f' }
     }
@@ -79,6 +82,6 @@ export function parseString(p: Parser): StringSyntax {
   return { kind: 'string', start, end: p.at - 1, value }
 }
 
-export function integer(at: number, value: number): IntegerSyntax {
-  return { kind: 'integer', start: at, end: at, value, isUnsigned: false, isLong: false, isDecimal: true }
+function integer(at: number, value: number, isUnsigned = false): IntegerSyntax {
+  return { kind: 'integer', start: at, end: at, value, isUnsigned, isLong: false, isDecimal: true }
 }

@@ -84,13 +84,10 @@ function opensArguments(p: Parser, use: NameUse, entry: Entry, name: Name): bool
   const isMember = use === NameUse.Member && name.qualifier === undefined
   if ((!isMember && entry.meaning === Meaning.TypeTemplate) || opensTypeArguments(p, p.at)) return true
   const isKnown = !isMember && isTemplate(entry)
-  if (
-    !isKnown &&
-    !p.functionTemplates.has(name.text) &&
-    !(isMember && name.text === 'Load') &&
-    name.qualifier === undefined
-  )
-    return false
+  // The parser does not know what a dot or a template parameter qualifies, so it goes by the shape of a call.
+  const isPossible =
+    p.functionTemplates.has(name.text) || name.qualifier !== undefined || (isMember && name.text === 'Load')
+  if (!isKnown && !isPossible) return false
   const end = skipAngles(p, p.at, isKnown)
   return end !== undefined && (p.kinds[end] === Token.LeftParen || p.kinds[end] === Token.ColonColon)
 }

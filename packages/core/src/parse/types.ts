@@ -34,16 +34,19 @@ export function parseType(p: Parser, head: DeclarationHead): TypeSyntax {
   let { modifiers } = head
   let { end } = base
   for (; ; end = p.at++) {
-    if (kinds[p.at] === Token.Qualifier && !followsBody(p)) modifiers |= RESERVED_MODIFIERS[texts[p.at]]
+    if (kinds[p.at] === Token.Qualifier && qualifiesType(p)) modifiers |= RESERVED_MODIFIERS[texts[p.at]]
     else if (isTrailingModifier(p)) modifiers |= contextualModifier(texts[p.at]) ?? Modifier.None
     else break
   }
   return { kind: 'type', start, end, base, modifiers, defaultMajorness: majornessAt(p, start), arraySizes: NONE }
 }
 
-/** After a struct that lacks its semicolon, a modifier on a new line opens the next declaration. */
-function followsBody(p: Parser): boolean {
-  return p.kinds[p.at - 1] === Token.RightBrace && p.stream.startsLine(p.at)
+/** Not so where it is misused as the name, or opens the next declaration after a struct that lacks its semicolon. */
+function qualifiesType(p: Parser): boolean {
+  const { kinds, at } = p
+  const next = kinds[at + 1]
+  if (next === Token.Semicolon || next === Token.Equal || next === Token.Colon) return false
+  return kinds[at - 1] !== Token.RightBrace || !p.stream.startsLine(at)
 }
 
 function isTrailingModifier({ kinds, texts, at }: Parser): boolean {

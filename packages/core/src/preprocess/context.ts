@@ -20,15 +20,17 @@ export class Reader {
   }
 
   read(): LooseToken {
-    const previousEnd = this.scanner.offset
-    return this.lastToken(this.scanner.next(), previousEnd)
+    const { scanner } = this
+    const previousEnd = scanner.offset
+    const kind = scanner.next()
+    return this.lastToken(kind, scanner.start > previousEnd)
   }
 
   /** The token that the scanner has just passed. */
-  lastToken(kind: Token, previousEnd: number): LooseToken {
+  lastToken(kind: Token, followsSpace: boolean): LooseToken {
     const { scanner } = this
     const location = this.inclusion.base + scanner.start
-    return looseToken(kind, scanner.spelling(kind), location, undefined, scanner.start > previousEnd)
+    return looseToken(kind, scanner.spelling(kind), location, undefined, followsSpace)
   }
 
   /** The rest of a directive. A comment that is never closed is left for the main loop to report. */

@@ -233,7 +233,7 @@ export class Directives {
       const name = kind >= Token.Identifier ? scanner.text : ''
       if (name === 'if' || name === 'ifdef' || name === 'ifndef') depth++
       else if (depth > 0) depth -= name === 'endif' ? 1 : 0
-      else if (endsBranch(name) && this.nextBranch(reader.lastToken(kind, 0))) return
+      else if (endsBranch(name) && this.nextBranch(reader.lastToken(kind, false))) return
     }
     this.failUnclosed(conditionals[conditionals.length - 1])
   }

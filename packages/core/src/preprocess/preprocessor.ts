@@ -1,5 +1,6 @@
 import { LIMITS } from '../diagnostics/limits.ts'
 import { SourceFile } from '../diagnostics/source-file.ts'
+import { Char } from './characters.ts'
 import { type Context, Reader } from './context.ts'
 import { Directives } from './directives.ts'
 import { Expander, type TokenSource } from './expander.ts'
@@ -34,7 +35,8 @@ export class Preprocessor implements TokenSource {
       } else if (kind === Token.Hash && reader.scanner.startsLine) {
         directives.run()
       } else {
-        const token = reader.lastToken(kind, 0)
+        const { source, start } = reader.scanner
+        const token = reader.lastToken(kind, start > 0 && source.charCodeAt(start - 1) <= Char.Space)
         context.spend(1, token)
         this.expand(token)
       }
