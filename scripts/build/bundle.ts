@@ -37,7 +37,7 @@ const OPTIONS_BY_KIND: Record<Entry['kind'], BuildOptions> = {
 }
 
 export async function bundle({ source, kind, minify }: Entry): Promise<string> {
-  const { outputFiles } = await build({
+  const { outputFiles = [] } = await build({
     entryPoints: [source],
     bundle: true,
     packages: 'external',

@@ -11,8 +11,7 @@ export interface ShaderOutput {
 
 export interface CacheEntry extends ShaderOutput {
   requests: IncludeRequest[]
-  /** Of the requests and their answers. */
-  digest: string
+  answers: string
 }
 
 /** The code stays out of the JSON, since a hit would otherwise spend most of its time unescaping it. */

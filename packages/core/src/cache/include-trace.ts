@@ -15,10 +15,11 @@ const fingerprints = new WeakMap<IncludedFile, string>()
  */
 export class IncludeTrace {
   readonly requests: IncludeRequest[] = []
+  /** For each request: the hash of a new file, the number of a known one, or `none`. */
+  answers = ''
   /** The shader, then its includes in order of first use. */
   readonly fileNames: string[]
   private readonly numbers = new Map<string, number>()
-  private answers = ''
   private readonly files: ShaderFiles
   private readonly root: string
 
@@ -41,10 +42,6 @@ export class IncludeTrace {
       if (from >= this.fileNames.length) return
       this.resolveInclude(path, this.fileNames[from], system)
     }
-  }
-
-  digest(): string {
-    return this.requests.length === 0 ? '' : hashText(JSON.stringify(this.requests) + this.answers)
   }
 
   private identify(file: IncludedFile): string | number {

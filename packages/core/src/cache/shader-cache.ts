@@ -11,7 +11,7 @@ import { IncludeTrace, portablePath } from './include-trace.ts'
  *
  * Which files a shader includes is known only once it has been compiled. So the key covers the build, the options and
  * the shader's own text, and finds the latest entry; that entry's requests are then replayed to check the includes.
- * An entry that a change of includes displaces is kept under the key and its digest, for when the change is undone.
+ * An entry that a change of includes displaces is kept under a key of its own, for when the change is undone.
  */
 export class ShaderCache {
   /** One entry for each module, so that editing never grows it. */
@@ -32,8 +32,7 @@ export class ShaderCache {
 
     const trace = new IncludeTrace(files, this.root)
     trace.replay(latest.requests)
-    const digest = trace.digest()
-    const entry = digest === latest.digest ? latest : this.read(hashText(key + digest))
+    const entry = trace.answers === latest.answers ? latest : this.read(displacedKey(key, trace))
     if (entry === undefined) return undefined
     this.memory.set(module, { key, entry })
     return { code: entry.code, declarations: entry.declarations, warnings: nameFiles(entry.warnings, trace.fileNames) }
@@ -44,11 +43,11 @@ export class ShaderCache {
     const trace = new IncludeTrace(files, this.root)
     const output = build(trace.resolveInclude)
     const warnings = numberFiles(output.warnings, trace.fileNames)
-    const entry = { ...output, warnings, requests: trace.requests, digest: trace.digest() }
+    const entry = { ...output, warnings, requests: trace.requests, answers: trace.answers }
 
     const { module, key } = this.keysOf(files, settings)
     const displaced = this.latest(module, key)
-    if (displaced !== undefined) this.disk?.write(hashText(key + displaced.digest), serializeEntry(displaced))
+    if (displaced !== undefined) this.disk?.write(displacedKey(key, displaced), serializeEntry(displaced))
     this.disk?.write(key, serializeEntry(entry))
     this.memory.set(module, { key, entry })
     return output
@@ -68,4 +67,8 @@ export class ShaderCache {
     const text = this.disk?.read(key)
     return text === undefined ? undefined : parseEntry(text)
   }
+}
+
+function displacedKey(key: string, { requests, answers }: Pick<CacheEntry, 'requests' | 'answers'>): string {
+  return hashText(key + JSON.stringify(requests) + answers)
 }

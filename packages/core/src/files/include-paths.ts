@@ -1,6 +1,16 @@
 import { readdirSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+
+/** A POSIX path that `resolve` would return as it is. Before it is optimised, `resolve` costs as much as a read. */
+export function isPlainAbsolute(path: string): boolean {
+  return sep === '/' && path.startsWith('/') && !/\/(\.|\/|$)/.test(path)
+}
+
+export function pathIn(folder: string, path: string): string {
+  const joined = `${folder}/${path}`
+  return isPlainAbsolute(joined) ? joined : resolve(folder, path)
+}
 
 /** The folder and each one above it, nearest first. */
 export function foldersUpFrom(folder: string): string[] {

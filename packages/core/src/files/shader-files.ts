@@ -2,7 +2,14 @@ import { realpathSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import { CompileError } from '../api/diagnostic.ts'
 import type { CompileOptions, IncludedFile, IncludeResolver, SourceOptions } from '../api/options.ts'
-import { exportedFile, findIgnoringCase, isPackagePath, packageFolders } from './include-paths.ts'
+import {
+  exportedFile,
+  findIgnoringCase,
+  isPackagePath,
+  isPlainAbsolute,
+  packageFolders,
+  pathIn,
+} from './include-paths.ts'
 import { readSource, readSourceIfPresent } from './read-source.ts'
 
 /** What was found at each absolute path; null where there was no file. */
@@ -23,7 +30,7 @@ export class ShaderFiles {
 
   /** `source` stands in for the file's contents. The shaders of one build may share a `snapshot`. */
   constructor(path: string, includeDirs: readonly string[] = [], source?: string, snapshot: FileSnapshot = new Map()) {
-    this.fileName = resolve(path)
+    this.fileName = isPlainAbsolute(path) ? path : resolve(path)
     this.source = source ?? readSource(this.fileName)
     this.includeDirs = includeDirs
     this.snapshot = snapshot
@@ -75,7 +82,7 @@ export class ShaderFiles {
 
   private openInFolders(folders: string[], path: string): IncludedFile | undefined {
     for (const folder of folders) {
-      const file = this.open(resolve(folder, path))
+      const file = this.open(pathIn(folder, path))
       if (file !== undefined) return file
     }
     return undefined
