@@ -30,6 +30,8 @@ export class FunctionWriter {
   /** Assignments and calls, which can stand in the head of a `for`. */
   private readonly updates = new Set<Statement>()
 
+  private returnsValue = false
+
   constructor(target: Target, values: ExpressionWriter) {
     this.target = target
     this.values = values
@@ -39,10 +41,11 @@ export class FunctionWriter {
   write(source: IrFunction): string {
     const { namer, types } = this.values
     namer.startFunction()
+    this.returnsValue = source.returnType.kind !== 'void'
     const signature = this.signature(source)
     const body = this.block(source.body)
     const last = body.at(-1)
-    if (source.returnType.kind === 'void') {
+    if (!this.returnsValue) {
       if (last?.kind === 'simple' && last.exits === Exit.Return) body.pop()
     } else if (exitsOf(body) & Exit.Next) {
       body.push(simple(`return ${types.of(source.returnType)}()`, Exit.Return))
@@ -235,10 +238,10 @@ export class FunctionWriter {
 
     let exits = bodyExits & Exit.Return
     if (isPlainTest || repeats !== undefined || bodyExits & Exit.Break) exits |= Exit.Next
-    if (exits === Exit.None) {
-      // WGSL rejects a loop that has no way out.
+    if (exits === Exit.None || (exits === Exit.Return && this.returnsValue)) {
+      // WGSL rejects a loop that has no way out, and Firefox a function with a result that ends in a loop.
       body.unshift(ifElse('false', [simple('break', Exit.Break)]))
-      exits = Exit.Next
+      exits |= Exit.Next
     }
 
     let head = isPlainTest ? `while ${test}` : 'loop'
