@@ -12,6 +12,9 @@ import { missingForResource } from './support.ts'
 import type { Target } from './target.ts'
 import { rewriteModule, rootOf, walkModule } from './walk.ts'
 
+/** An array in a larger uniform buffer could have more elements than WGSL allows. */
+const UNIFORM_SIZE_LIMIT = 2 ** 20
+
 /** A buffer, or a workgroup variable. */
 type Memory = Resource | Instruction
 
@@ -134,6 +137,9 @@ function declareBuffer(
   const buffer: WebgpuBinding['buffer'] = { type: isUniform ? 'uniform' : storageType, minBindingSize: shape.size }
   target.describe(resource, { group, binding, buffer })
   if (!usage.used.has(resource)) return []
+
+  if (isUniform && shape.size >= UNIFORM_SIZE_LIMIT)
+    target.refuse('constant buffers of 1 MiB or more', resource.at, "use a 'StructuredBuffer'")
 
   const storageSpace = isWritable ? '<storage, read_write>' : '<storage, read>'
   const addressSpace = isUniform ? '<uniform>' : storageSpace

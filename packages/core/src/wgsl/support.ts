@@ -135,9 +135,15 @@ function checkResource(target: Target, resource: Resource, at: Position): void {
 
 function checkList(target: Target, { op, data, operands }: Instruction, at: Position): void {
   const list = op === Op.Global ? ((data as Global).initializer?.operands ?? operands) : operands
-  if (list.length > MOST_LISTED_ELEMENTS && list.some((part) => part !== list[0])) {
+  if (list.length > MOST_LISTED_ELEMENTS && !list.every(isZero)) {
     target.refuse(`array initialisers of more than ${MOST_LISTED_ELEMENTS} elements`, at, 'use a buffer')
   }
+}
+
+/** A constant of zeros is written with no list. */
+function isZero({ op, data, operands }: Instruction): boolean {
+  if (op !== Op.ConstantComposite) return op === Op.Constant && Object.is(data, 0)
+  return operands.every((part) => part === operands[0]) && operands.slice(0, 1).every(isZero)
 }
 
 function checkType(target: Target, type: Type, at: Position, checked: Set<Type>): void {
