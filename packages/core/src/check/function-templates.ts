@@ -101,7 +101,7 @@ export function declareOutOfLineTemplate(
     return void checker.error('bad-template', `'${owner.text}' is not a template`, owner)
   const method = { parameters, syntax }
   template.outOfLine.push(method)
-  for (const [struct, origin] of [...checker.templateOrigins]) {
+  for (const [struct, origin] of Array.from(checker.templateOrigins)) {
     if (origin.template === template) defineOutOfLine(checker, struct, origin.values, method)
   }
 }

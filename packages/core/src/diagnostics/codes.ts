@@ -46,7 +46,7 @@ export type ErrorCode =
   | 'missing-attribute'
   | 'wrong-stage'
   // Targets
-  | 'ambiguous-resource'
+  | 'unset-resource'
   | 'spirv-version'
   | 'wgsl-unsupported'
   | 'unsupported'

@@ -1,0 +1,70 @@
+/** Removes what no effect depends on. A store to a variable counts only once something that is needed reads that. */
+import { type Block, type Instruction, type Module, Space } from '../ir/module.ts'
+import { hasEffect, Op } from '../ir/ops.ts'
+import { rootOf } from './walk.ts'
+
+export function removeDeadCode(module: Module): void {
+  const liveness = new Liveness(module.bound)
+  for (const { body } of module.functions) liveness.findEffects(body, undefined)
+  liveness.propagate()
+  for (const { body } of module.functions) liveness.sweep(body)
+}
+
+class Liveness {
+  private readonly isLive: Uint8Array
+  private readonly parents: (Instruction | undefined)[]
+  /** By id, a list: for a variable its last store, and for a store the one before it. */
+  private readonly earlierStores: (Instruction | undefined)[]
+  private readonly pending: Instruction[] = []
+
+  constructor(bound: number) {
+    this.isLive = new Uint8Array(bound)
+    this.parents = new Array<Instruction | undefined>(bound)
+    this.earlierStores = new Array<Instruction | undefined>(bound)
+  }
+
+  findEffects(block: Block, parent: Instruction | undefined): void {
+    for (let i = 0; i < block.length; i++) {
+      const instruction = block[i]
+      const { op, id, blocks } = instruction
+      this.parents[id] = parent
+      if (!hasEffect(op)) continue
+      const root = op === Op.Store ? rootOf(instruction.operands[0]) : undefined
+      if (root !== undefined && (root.op === Op.Variable || root.space === Space.Private)) {
+        this.earlierStores[id] = this.earlierStores[root.id]
+        this.earlierStores[root.id] = instruction
+      } else if (op !== Op.If && op !== Op.Switch) {
+        this.mark(instruction)
+      }
+      for (let j = 0; j < blocks.length; j++) this.findEffects(blocks[j], instruction)
+    }
+  }
+
+  private mark(instruction: Instruction | undefined): void {
+    if (instruction === undefined || this.isLive[instruction.id] !== 0) return
+    this.isLive[instruction.id] = 1
+    this.pending.push(instruction)
+  }
+
+  propagate(): void {
+    for (let next = this.pending.pop(); next !== undefined; next = this.pending.pop()) {
+      const { op, id, operands } = next
+      if (op === Op.ConstantComposite) continue
+      this.mark(this.parents[id])
+      this.mark(this.earlierStores[id])
+      for (let i = 0; i < operands.length; i++) this.mark(operands[i])
+    }
+  }
+
+  sweep(block: Block): void {
+    let kept = 0
+    for (let i = 0; i < block.length; i++) {
+      const instruction = block[i]
+      if (this.isLive[instruction.id] === 0) continue
+      block[kept++] = instruction
+      const { blocks } = instruction
+      for (let j = 0; j < blocks.length; j++) this.sweep(blocks[j])
+    }
+    block.length = kept
+  }
+}

@@ -1,0 +1,260 @@
+/**
+ * One walk in program order that splits aggregates into their parts, forwards stores to loads, folds what becomes
+ * constant, takes constant branches and reuses equal values. What that leaves unused is for `removeDeadCode`.
+ */
+import { Builder } from '../ir/builder.ts'
+import { fold } from '../ir/fold.ts'
+import { type Block, type Global, type Instruction, type Module, type Resource, Space } from '../ir/module.ts'
+import { hasEffect, isConstant, isPure, isTerminator, Op } from '../ir/ops.ts'
+import type { Payload } from '../ir/payloads.ts'
+import { holdsHandles, partCount, type Type } from '../ir/types.ts'
+import { type Slot, SlotSurvey } from './slots.ts'
+import { ValueTable } from './value-table.ts'
+import { replaceOperands, type Replacements, rootOf } from './walk.ts'
+
+/** With `handles`, only what holds a resource is touched, so that the rest still reads like the source. */
+export type Scope = 'everything' | 'handles'
+
+export function simplify(module: Module, scope: Scope): void {
+  const survey = new SlotSurvey(module, scope === 'handles' ? holdsHandles : () => true)
+  for (const { body } of module.functions) survey.survey(body)
+  const simplifier = new Simplifier(module, survey, scope === 'everything')
+  for (const callee of module.functions) callee.body = simplifier.rewriteNested(callee.body)
+}
+
+/** The epoch of a value that depends on no memory that can change. */
+const TIMELESS = 0
+
+class Simplifier extends Builder {
+  private readonly survey: SlotSurvey
+  private readonly isThorough: boolean
+  private readonly replacements: Replacements
+  private readonly table = new ValueTable()
+  /** Advances wherever memory may have changed. */
+  private epoch = TIMELESS + 1
+  /** What slots held before the open blocks changed them. */
+  private readonly changedSlots: Slot[] = []
+  private readonly formerValues: (Instruction | undefined)[] = []
+
+  constructor(module: Module, survey: SlotSurvey, isThorough: boolean) {
+    super(module)
+    this.survey = survey
+    this.isThorough = isThorough
+    this.replacements = new Array<Instruction | undefined>(module.bound)
+  }
+
+  /** The folder emits through here too, so what it makes is shared like the rest. */
+  override append(op: Op, type: Type, operands: Instruction[], data?: Payload): Instruction {
+    if (!this.isThorough || !isPure(op)) return super.append(op, type, operands, data)
+    let value = this.table.find(op, type, operands, data, TIMELESS)
+    if (value === undefined) this.table.add((value = super.append(op, type, operands, data)), TIMELESS)
+    return value
+  }
+
+  rewriteNested(source: Block): Block {
+    const { block: outer, changedSlots, formerValues } = this
+    const changes = changedSlots.length
+    const { mark } = this.table
+    const rewritten: Block = []
+    this.block = rewritten
+    this.rewrite(source)
+    this.block = outer
+    this.table.forgetSince(mark)
+    while (changedSlots.length > changes) changedSlots.pop()!.value = formerValues.pop()
+    return rewritten
+  }
+
+  /** Gives whether the block has ended. */
+  private rewrite(source: Block): boolean {
+    for (let i = 0; i < source.length; i++) {
+      const instruction = source[i]
+      const { op } = instruction
+      this.at = instruction.at
+      if (op === Op.Load) this.replacements[instruction.id] = this.rewriteLoad(instruction)
+      else if (op === Op.Access) this.rewriteAccess(instruction)
+      else if (isPure(op)) this.replacements[instruction.id] = this.rewritePure(instruction)
+      else if (op === Op.Store) this.rewriteStore(instruction)
+      else if (op === Op.Variable) this.rewriteVariable(instruction)
+      else if (this.rewriteOther(instruction)) return true
+    }
+    return false
+  }
+
+  private rewritePure(instruction: Instruction): Instruction {
+    replaceOperands(instruction, this.replacements)
+    const { op, type, operands, data } = instruction
+    return fold(this, op, type, operands, data) ?? this.share(instruction, TIMELESS)
+  }
+
+  private share(instruction: Instruction, epoch: number): Instruction {
+    if (this.isThorough) {
+      const known = this.table.find(instruction.op, instruction.type, instruction.operands, instruction.data, epoch)
+      if (known !== undefined) return known
+      this.table.add(instruction, epoch)
+    }
+    this.block.push(instruction)
+    return instruction
+  }
+
+  private rewriteOther(instruction: Instruction): boolean {
+    replaceOperands(instruction, this.replacements)
+    const { op, operands, blocks } = instruction
+    const isDecided = (op === Op.If || op === Op.BreakUnless) && operands[0].op === Op.Constant
+    if (isDecided && op === Op.If) return this.rewrite(blocks[operands[0].data === 1 ? 0 : 1])
+    if (isDecided && operands[0].data === 1) return false
+    this.block.push(instruction)
+    if (op === Op.Loop) this.forgetStoresIn(instruction)
+    for (let i = 0; i < blocks.length; i++) {
+      if (op === Op.Loop) this.epoch++
+      blocks[i] = this.rewriteNested(blocks[i])
+    }
+    if (op === Op.If || op === Op.Switch) this.forgetStoresIn(instruction)
+    else if (hasEffect(op)) this.epoch++
+    return isTerminator(op)
+  }
+
+  private forgetStoresIn(construct: Instruction): void {
+    const { survey } = this
+    const end = survey.endOfStoresIn(construct)
+    for (let i = survey.firstStoreIn(construct); i < end; i++) this.forget(survey.stores[i])
+  }
+
+  private forget(slot: Slot): void {
+    if (slot.value !== undefined) this.remember(slot, undefined)
+    else if (slot.isTracked && slot.parts !== undefined) for (const part of slot.parts) this.forget(part!)
+  }
+
+  private remember(slot: Slot, value: Instruction | undefined): void {
+    if (!this.isThorough && !holdsHandles(slot.type)) return
+    this.changedSlots.push(slot)
+    this.formerValues.push(slot.value)
+    slot.value = value
+  }
+
+  private rewriteVariable(instruction: Instruction): void {
+    const slot = this.survey.slots[instruction.id]
+    if (slot === undefined) this.block.push(instruction)
+    else this.declare(slot, instruction.name, instruction)
+  }
+
+  private declare(slot: Slot, name: string, original: Instruction | undefined): void {
+    const { type } = slot
+    slot.isTracked = !slot.isPinned
+    if (slot.isTracked && slot.parts !== undefined) {
+      const count = partCount(type)
+      for (let i = 0; i < count; i++) {
+        const suffix = type.kind === 'struct' ? type.members[i].name : i
+        this.declare(slot.part(i), this.isThorough ? name : `${name}_${suffix}`, undefined)
+      }
+      return
+    }
+    if (original !== undefined) this.block.push(original)
+    slot.variable = original ?? this.variable(type, name)
+    // Any value will do for one that is undefined, and a constant lets a vector be built from its parts at once.
+    if (slot.isTracked && type.kind === 'vector') this.remember(slot, this.constants.splat(type, 0))
+  }
+
+  private rewriteAccess(instruction: Instruction): void {
+    const { slots } = this.survey
+    if (slots[instruction.operands[0].id]?.isTracked) {
+      this.replacements[instruction.id] = slots[instruction.id]?.variable
+      return
+    }
+    replaceOperands(instruction, this.replacements)
+    const [whole, index] = instruction.operands
+    // The targets refuse a constant index that is out of range, though its result is merely undefined.
+    if (index.op === Op.Constant && isOutOfRange(index.data as number, partCount(whole.type))) {
+      instruction.operands[1] = this.constants.int(0)
+    }
+    this.replacements[instruction.id] = this.share(instruction, TIMELESS)
+  }
+
+  private rewriteLoad(instruction: Instruction): Instruction {
+    const original = instruction.operands[0]
+    const slot = this.survey.slots[original.id]
+    if (slot?.isTracked) return this.loadSlot(slot)
+    const vector = this.trackedVector(original)
+    if (vector !== undefined)
+      return this.emit(Op.ExtractDynamic, instruction.type, [this.loadSlot(vector), this.indexOf(original)])
+    replaceOperands(instruction, this.replacements)
+    const pointer = instruction.operands[0]
+    const root = rootOf(pointer)
+    if (root.op === Op.Global && (root.data as Global).isConstant) {
+      const constant = constantAt(pointer)
+      if (constant !== undefined) return constant
+    }
+    return this.share(instruction, isUnchanging(root) ? TIMELESS : this.epoch)
+  }
+
+  private trackedVector(pointer: Instruction): Slot | undefined {
+    const vector = this.survey.vectorOf(pointer)
+    return vector?.isTracked ? vector : undefined
+  }
+
+  private indexOf({ operands }: Instruction): Instruction {
+    return this.replacements[operands[1].id] ?? operands[1]
+  }
+
+  private loadSlot(slot: Slot): Instruction {
+    if (slot.value !== undefined) return slot.value
+    if (slot.variable === undefined) {
+      const parts = slot.parts!.map((part) => this.loadSlot(part!))
+      return this.construct(slot.type, parts)
+    }
+    const value = this.load(slot.variable)
+    if (slot.isTracked) this.remember(slot, value)
+    return value
+  }
+
+  private rewriteStore(instruction: Instruction): void {
+    const [pointer, given] = instruction.operands
+    const value = this.replacements[given.id] ?? given
+    const slot = this.survey.slots[pointer.id]
+    if (slot?.isTracked) return this.storeSlot(slot, value)
+    const vector = this.trackedVector(pointer)
+    if (vector !== undefined) {
+      return this.storeSlot(
+        vector,
+        this.withComponent(this.loadSlot(vector), pointer.operands[1].data as number, value),
+      )
+    }
+    replaceOperands(instruction, this.replacements)
+    this.block.push(instruction)
+    this.epoch++
+  }
+
+  private withComponent(vector: Instruction, index: number, component: Instruction): Instruction {
+    if (!isConstant(vector.op)) return this.insert(vector, index, component)
+    return this.construct(vector.type, vector.operands.with(index, component))
+  }
+
+  private storeSlot(slot: Slot, value: Instruction): void {
+    if (slot.variable === undefined) {
+      slot.parts!.forEach((part, i) => this.storeSlot(part!, this.extract(value, i)))
+      return
+    }
+    this.store(slot.variable, value)
+    if (slot.isTracked) this.remember(slot, value)
+    else this.epoch++
+  }
+}
+
+function isOutOfRange(index: number, count: number): boolean {
+  return index < 0 || (count > 0 && index >= count)
+}
+
+/** What a pointer into a constant global points to, where its indices are constant too. */
+function constantAt(pointer: Instruction): Instruction | undefined {
+  if (pointer.op === Op.Global) return (pointer.data as Global).initializer
+  const [whole, index] = pointer.operands
+  return index.op === Op.Constant ? constantAt(whole)?.operands[index.data as number] : undefined
+}
+
+/** Some builtins change as the shader runs, such as `HelperInvocation` and `RayTmax`. */
+function isUnchanging(root: Instruction): boolean {
+  if (root.op === Op.Contents)
+    return root.operands[0].op === Op.Resource && !(root.operands[0].data as Resource).isWritable
+  if (root.op !== Op.Global) return false
+  const { isConstant: holdsConstant, binding } = root.data as Global
+  return holdsConstant || (root.space === Space.Input && binding?.builtin === undefined)
+}

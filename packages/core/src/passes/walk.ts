@@ -1,0 +1,26 @@
+import type { Block, Instruction } from '../ir/module.ts'
+import { Op } from '../ir/ops.ts'
+
+/** Visits a block's instructions in order, each before those nested in it. */
+export function forEachInstruction(block: Block, visit: (instruction: Instruction) => void): void {
+  for (let i = 0; i < block.length; i++) {
+    const instruction = block[i]
+    visit(instruction)
+    const { blocks } = instruction
+    for (let j = 0; j < blocks.length; j++) forEachInstruction(blocks[j], visit)
+  }
+}
+
+/** The variable, global, parameter or buffer contents that a pointer points into. */
+export function rootOf(pointer: Instruction): Instruction {
+  let root = pointer
+  while (root.op === Op.Access) root = root.operands[0]
+  return root
+}
+
+/** By instruction id: what now stands for it. */
+export type Replacements = (Instruction | undefined)[]
+
+export function replaceOperands({ operands }: Instruction, replacements: Replacements): void {
+  for (let i = 0; i < operands.length; i++) operands[i] = replacements[operands[i].id] ?? operands[i]
+}
