@@ -1,14 +1,7 @@
 /** Refuses the stages, types and operations that WebGPU lacks. Textures and stage variables have their own checks. */
 import type { Stage } from '../api/options.ts'
 import { type Position, WHOLE_FILE } from '../diagnostics/span.ts'
-import {
-  type Global,
-  type Instruction,
-  type IrFunction,
-  type Resource,
-  Space,
-  type SpecConstant,
-} from '../ir/module.ts'
+import { type Instruction, type IrFunction, type Resource, Space, type SpecConstant } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import type { ImageAccess } from '../ir/payloads.ts'
 import type { ScalarType, Type } from '../ir/types.ts'
@@ -19,7 +12,6 @@ import { walkModule } from './walk.ts'
 const MOST_PARAMETERS = 255
 const MOST_MEMBERS = 16_383
 const MOST_ELEMENTS = 65_535
-const MOST_LISTED_ELEMENTS = 32_767
 const MOST_RESOURCE_ELEMENTS = 64
 const HIGHEST_OVERRIDE_ID = 65_535
 
@@ -73,9 +65,7 @@ export function checkSupport(target: Target): void {
       checkType(target, instruction.type, at, checked)
     }
     for (const operand of instruction.operands) {
-      if (operand.op >= Op.Access) continue
-      checkType(target, operand.type, at, checked)
-      checkList(target, operand, at)
+      if (operand.op < Op.Access) checkType(target, operand.type, at, checked)
     }
   })
   for (const each of module.functions) checkSignature(target, each, checked)
@@ -94,7 +84,6 @@ function checkOperation(target: Target, instruction: Instruction, at: Position):
   const { stage } = target.module
   const missing = missingOperation(op)
   if (missing !== undefined) target.refuse(missing, at)
-  if (op === Op.Construct) checkList(target, instruction, at)
   if (op === Op.Resource) checkResource(target, data as Resource, at)
   if (op >= Op.ImageFetch && (data as ImageAccess | undefined)?.isSparse) {
     target.refuse('tiled resources', at, "remove the 'status' argument")
@@ -131,19 +120,6 @@ export function missingForResource(resource: Resource): string | undefined {
 function checkResource(target: Target, resource: Resource, at: Position): void {
   const missing = missingForResource(resource)
   if (missing !== undefined) target.refuse(`${missing}, which '${resource.name}' needs`, at)
-}
-
-function checkList(target: Target, { op, data, operands }: Instruction, at: Position): void {
-  const list = op === Op.Global ? ((data as Global).initializer?.operands ?? operands) : operands
-  if (list.length > MOST_LISTED_ELEMENTS && !list.every(isZero)) {
-    target.refuse(`array initialisers of more than ${MOST_LISTED_ELEMENTS} elements`, at, 'use a buffer')
-  }
-}
-
-/** A constant of zeros is written with no list. */
-function isZero({ op, data, operands }: Instruction): boolean {
-  if (op !== Op.ConstantComposite) return op === Op.Constant && Object.is(data, 0)
-  return operands.every((part) => part === operands[0]) && operands.slice(0, 1).every(isZero)
 }
 
 function checkType(target: Target, type: Type, at: Position, checked: Set<Type>): void {
