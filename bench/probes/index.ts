@@ -1,0 +1,14 @@
+/** The program that `Workspace.probe` starts in the generated app. It prints one measurement as JSON. */
+import { timeHits } from './cache.ts'
+import { sampleHeap } from './heap.ts'
+import { measureRefusal } from './limits.ts'
+import { memoryOfWorkload, timeGrowth } from './scaling.ts'
+import { timeViteBuild, writeViteApps } from './vite.ts'
+
+const PROBES = { measureRefusal, memoryOfWorkload, sampleHeap, timeGrowth, timeHits, timeViteBuild, writeViteApps }
+
+export type Probes = typeof PROBES
+
+const [name, args] = process.argv.slice(2)
+const result: unknown = await Reflect.apply(PROBES[name as keyof Probes], undefined, JSON.parse(args))
+console.log(JSON.stringify(result ?? null))
