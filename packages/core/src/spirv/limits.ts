@@ -5,7 +5,7 @@ import type { Position } from '../diagnostics/span.ts'
 const MOST_OPERANDS = 65_532
 
 /** SPIR-V's universal limits, each under the words that its message uses. */
-const SPIRV_LIMITS = {
+export const SPIRV_LIMITS = {
   'elements in an array value': MOST_OPERANDS,
   'paths that meet at one point': MOST_OPERANDS / 2,
   'members in a struct': 16_383,

@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { WARNING_CODES } from '../../packages/core/src/diagnostics/codes.ts'
+import { LIMITS } from '../../packages/core/src/diagnostics/limits.ts'
+import { SPIRV_LIMITS } from '../../packages/core/src/spirv/limits.ts'
+import { REPOSITORY } from '../plugin/project.ts'
+
+const SOURCE = 'packages/core/src'
+
+const read = (...path) => readFileSync(join(REPOSITORY, ...path), 'utf8')
+const captures = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1])
+
+/** The rows of the tables under a second-level heading, without their header rows, as lists of plain cells. */
+function rowsUnder(page, heading) {
+  const section = read('docs', page)
+    .split(/^## /m)
+    .find((text) => text.startsWith(`${heading}\n`))
+  const rows = captures(section.replace(/^\|.*\n\|[-:| ]+$/gm, ''), /^\|(.*)\|$/gm)
+  return rows.map((row) => row.split('|').map((cell) => cell.trim().replaceAll('`', '')))
+}
+
+function documentedCodes(heading) {
+  return rowsUnder('diagnostics.md', heading)
+    .map(([code]) => code)
+    .sort()
+}
+
+function documentedLimits(heading) {
+  const rows = rowsUnder('limits.md', heading)
+  return Object.fromEntries(rows.map(([name, limit]) => [name.toLowerCase(), Number(limit.replaceAll(',', ''))]))
+}
+
+const inLowerCase = (limits) =>
+  Object.fromEntries(Object.entries(limits).map(([name, limit]) => [name.toLowerCase(), limit]))
+
+/** Diagnostics about whole files are made outside the compiler, and name their codes in place. */
+function fileCodes(severity) {
+  const files = readdirSync(join(REPOSITORY, SOURCE), { recursive: true }).filter((name) => name.endsWith('.ts'))
+  const call = new RegExp(`fileDiagnostic\\(\\s*'${severity}',\\s*'([\\w-]+)'`, 'g')
+  return files.flatMap((name) => captures(read(SOURCE, name), call))
+}
+
+test('diagnostics.md explains exactly the codes of errors', () => {
+  // ErrorCode is only a type, so it is read as text.
+  const codes = captures(read(SOURCE, 'diagnostics/codes.ts'), /^ *\| '([\w-]+)'/gm)
+  expect(documentedCodes('Errors')).toEqual([...new Set([...codes, ...fileCodes('error')])].sort())
+})
+
+test('diagnostics.md explains exactly the codes of warnings', () => {
+  expect(documentedCodes('Warnings')).toEqual([...new Set([...WARNING_CODES, ...fileCodes('warning')])].sort())
+})
+
+test("limits.md gives the compiler's limits, with their values", () => {
+  expect(documentedLimits("The compiler's limits")).toEqual(inLowerCase(LIMITS))
+})
+
+test("limits.md gives SPIR-V's limits, with their values", () => {
+  expect(documentedLimits("SPIR-V's limits")).toEqual(inLowerCase(SPIRV_LIMITS))
+})
