@@ -1,149 +1,148 @@
-/** Replaces calls with the bodies of their functions, as the call graph's facts direct. */
-import { LIMITS } from '../diagnostics/limits.ts'
-import { Builder } from '../ir/builder.ts'
-import { type Block, type Instruction, type IrFunction, type Module, NO_OPERANDS } from '../ir/module.ts'
-import { Op } from '../ir/ops.ts'
-import { VOID } from '../ir/types.ts'
-import { type ById, copyBlock, endsWith, replaceOperands, reserve, someInstruction } from './blocks.ts'
-import type { CallGraph, FunctionFacts } from './call-graph.ts'
-import { hasJump, removeJumps, replaceJumps } from './jumps.ts'
+/** Replaces calls by their callees' bodies, from the entry point down, and drops the functions that are left unused. */
+import { type Block, type Instruction, type IrFunction, type Module } from '../ir/module.ts'
+import { isTerminator, Op } from '../ir/ops.ts'
+import { unifyReturns } from './returns.ts'
+import { replaceOperands, type Replacements } from './walk.ts'
 
-/** Well within SPIR-V's limit of 1,023 nested constructs, and the stack of the passes that follow. */
-const MAX_DEPTH = 400
-
-export class Inliner {
-  /** The functions that some call still calls. */
-  readonly called = new Set<IrFunction>()
-  private readonly module: Module
-  private readonly graph: CallGraph
-  private readonly builder: Builder
-  private readonly replacements: ById<Instruction> = []
-  private refused: IrFunction[] = []
-  private depth = 0
-  private deepest = 0
-  /** Within a loop's condition or continuing block. */
-  private isInLoopHeader = false
-
-  constructor(module: Module, graph: CallGraph) {
-    this.module = module
-    this.graph = graph
-    this.builder = new Builder(module)
-  }
-
-  /** Gives the pending functions that have to stay functions after all. */
-  run(fn: IrFunction): IrFunction[] {
-    const facts = this.graph.get(fn)!
-    this.refused = []
-    if (facts.callees.length === 0) return this.refused
-    this.deepest = 0
-    reserve(this.replacements, this.module)
-    const body: Block = []
-    this.expand(fn.body, body)
-    fn.body = body
-    facts.depth = this.deepest
-    return this.refused
-  }
-
-  private expand(block: Block, result: Block): void {
-    for (let i = 0; i < block.length; i++) {
-      const instruction = block[i]
-      replaceOperands(instruction, this.replacements)
-      if (instruction.op === Op.Call) {
-        this.expandCall(instruction, result)
-        continue
-      }
-      result.push(instruction)
-      if (instruction.op >= Op.If) this.expandBlocks(instruction)
-    }
-  }
-
-  private expandBlocks(control: Instruction): void {
-    const { blocks } = control
-    const wasInLoopHeader = this.isInLoopHeader
-    this.deepest = Math.max(this.deepest, ++this.depth)
-    for (let i = 0; i < blocks.length; i++) {
-      this.isInLoopHeader = wasInLoopHeader || (control.op === Op.Loop && i !== 1)
-      const inner = blocks[i]
-      this.expand(inner, (blocks[i] = []))
-    }
-    this.depth--
-    this.isInLoopHeader = wasInLoopHeader
-  }
-
-  private expandCall(call: Instruction, result: Block): void {
-    const callee = call.data as IrFunction
-    const facts = this.graph.get(callee)!
-    dropUnusedArguments(call, facts)
-    const { isPending } = facts
-    facts.isPending = false
-    if (!(isPending || facts.isCopied) || !this.canInline(callee, facts)) {
-      if (isPending) this.refused.push(callee)
-      this.called.add(callee)
-      result.push(call)
-      return
-    }
-    const body = isPending ? this.takeBody(callee, call) : this.copyBody(callee, call)
-    const returned = endsWith(body, Op.Return) ? body.pop() : undefined
-    if (hasJump(body, Op.Return)) {
-      if (returned !== undefined) body.push(returned)
-      this.expandWithEarlyReturns(call, body, result)
-      return
-    }
-    this.expand(body, result)
-    if (call.type === VOID) return
-    const value = returned?.operands[0] ?? this.undefinedValue(call, result)
-    this.replacements[call.id] = this.replacements[value.id] ?? value
-  }
-
-  private canInline(callee: IrFunction, facts: FunctionFacts): boolean {
-    if (this.depth > 0 && this.depth + facts.depth > MAX_DEPTH) return false
-    if (facts.isCopied && this.module.bound > LIMITS.instructions) return false
-    if (!this.isInLoopHeader) return true
-    const last = callee.body.at(-1)
-    return !someInstruction(callee.body, (instruction) =>
-      instruction.op === Op.Return ? instruction !== last : instruction.op === Op.Discard || instruction.op > Op.If,
-    )
-  }
-
-  private takeBody(callee: IrFunction, call: Instruction): Block {
-    const { parameters } = callee
-    for (let i = 0; i < parameters.length; i++) this.replacements[parameters[i].id] = call.operands[i]
-    return callee.body
-  }
-
-  private copyBody(callee: IrFunction, call: Instruction): Block {
-    const copies = new Map<Instruction, Instruction>()
-    callee.parameters.forEach((parameter, i) => copies.set(parameter, call.operands[i]))
-    const body = copyBlock(this.module, callee.body, copies)
-    reserve(this.replacements, this.module)
-    return body
-  }
-
-  private expandWithEarlyReturns(call: Instruction, body: Block, result: Block): void {
-    const { builder } = this
-    builder.at = call.at
-    builder.block = result
-    const variable = call.type === VOID ? undefined : builder.variable(call.type, 'result')
-    if (variable !== undefined) {
-      replaceJumps(builder, body, Op.Return, (old) => {
-        builder.at = old.at
-        builder.store(variable, old.operands[0])
-        builder.append(Op.Return, VOID, NO_OPERANDS)
-      })
-    }
-    this.expand(removeJumps(builder, body, Op.Return), result)
-    builder.block = result
-    if (variable !== undefined) this.replacements[call.id] = builder.load(variable)
-  }
-
-  /** For a function that never returns. */
-  private undefinedValue(call: Instruction, result: Block): Instruction {
-    this.builder.block = result
-    return this.builder.load(this.builder.variable(call.type))
-  }
+export interface FunctionFacts {
+  calls: number
+  size: number
+  returns: number
+  depth: number
+  hasCalls: boolean
+  /** It has a loop, a switch, a discard or another end, which may not stand in a loop's condition or continuing block. */
+  hasJumps: boolean
 }
 
-function dropUnusedArguments(call: Instruction, facts: FunctionFacts): void {
-  const kept = facts.keptParameters
-  if (kept?.length === call.operands.length) call.operands = call.operands.filter((_, i) => kept[i])
+/** `move` takes the body itself, and is for a function with one call. */
+export type Inlining = 'keep' | 'move' | 'copy'
+
+export interface InliningPolicy {
+  decide(callee: IrFunction, facts: FunctionFacts): Inlining
+  /** Inline at any cost, calling this to check the size of the module. */
+  readonly force: (() => void) | undefined
+}
+
+/** Keeps blocks well within the nesting that SPIR-V and JavaScript's stack allow. */
+const DEEPEST_INLINING = 200
+
+export function inline(module: Module, policy: InliningPolicy): void {
+  if (module.functions.length > 1) new Inliner(module, policy).run()
+}
+
+class Inliner {
+  private readonly module: Module
+  private readonly policy: InliningPolicy
+  private readonly facts = new Map<IrFunction, FunctionFacts>()
+  private readonly kept = new Set<IrFunction>()
+  private readonly replacements: Replacements
+
+  constructor(module: Module, policy: InliningPolicy) {
+    this.module = module
+    this.policy = policy
+    this.replacements = new Array<Instruction | undefined>(module.bound)
+  }
+
+  run(): void {
+    const { module, kept } = this
+    for (const callee of module.functions) {
+      const facts: FunctionFacts = { calls: 0, size: 0, returns: 0, depth: 0, hasCalls: false, hasJumps: false }
+      this.facts.set(callee, facts)
+      this.survey(callee.body, facts, 0)
+    }
+    kept.add(module.entry)
+    for (const caller of kept) {
+      for (const { id } of caller.parameters) this.replacements[id] = undefined
+      const body: Block = []
+      this.expand(caller.body, caller.body.length, body, false, 0, false)
+      caller.body = body
+    }
+    module.functions = module.functions.filter((callee) => kept.has(callee))
+  }
+
+  private survey(block: Block, facts: FunctionFacts, depth: number): void {
+    facts.size += block.length
+    if (depth > facts.depth) facts.depth = depth
+    for (let i = 0; i < block.length; i++) {
+      const { op, blocks, data } = block[i]
+      if (op < Op.Call) continue
+      if (op === Op.Return) {
+        facts.returns++
+      } else if (op === Op.Call) {
+        const callee = this.facts.get(data as IrFunction)!
+        callee.calls++
+        facts.hasCalls = true
+      } else if (op !== Op.If) {
+        facts.hasJumps = true
+      }
+      for (let j = 0; j < blocks.length; j++) this.survey(blocks[j], facts, depth + 1)
+    }
+  }
+
+  /** Appends the first `count` instructions of `source` to `target`. Gives whether they end it. */
+  private expand(
+    source: Block,
+    count: number,
+    target: Block,
+    copies: boolean,
+    depth: number,
+    isInLoopHead: boolean,
+  ): boolean {
+    const { replacements } = this
+    for (let i = 0; i < count; i++) {
+      const original = source[i]
+      const instruction = copies ? this.copy(original) : original
+      replaceOperands(instruction, replacements)
+      replacements[original.id] = copies ? instruction : undefined
+      if (instruction.op === Op.Call && this.inlineCall(instruction, original, target, depth, isInLoopHead)) {
+        if (target.length > 0 && isTerminator(target[target.length - 1].op)) return true
+        continue
+      }
+      target.push(instruction)
+      if (original.blocks.length === 0) continue
+      instruction.blocks = original.blocks.map((inner, index) => {
+        const expanded: Block = []
+        const isHead = isInLoopHead || (original.op === Op.Loop && index !== 1)
+        this.expand(inner, inner.length, expanded, copies, depth + 1, isHead)
+        return expanded
+      })
+    }
+    return false
+  }
+
+  private copy({ op, type, operands, data, at, space, name }: Instruction): Instruction {
+    const copy = this.module.create(op, type, operands.slice(), data, at)
+    copy.space = space
+    copy.name = name
+    return copy
+  }
+
+  private inlineCall(
+    call: Instruction,
+    original: Instruction,
+    target: Block,
+    depth: number,
+    isInLoopHead: boolean,
+  ): boolean {
+    const { policy, replacements } = this
+    const callee = call.data as IrFunction
+    const facts = this.facts.get(callee)!
+    const isForced = policy.force !== undefined
+    const inlining = policy.decide(callee, facts)
+    const fits = depth + facts.depth < DEEPEST_INLINING && !(isInLoopHead && facts.hasJumps && !isForced)
+    if (inlining === 'keep' || !fits || !unifyReturns(this.module, callee, facts.returns, isForced)) {
+      this.kept.add(callee)
+      return false
+    }
+    policy.force?.()
+    const { body, parameters } = callee
+    const last = body.at(-1)
+    const hasReturn = last?.op === Op.Return
+    facts.returns = hasReturn ? 1 : 0
+    for (let i = 0; i < parameters.length; i++) replacements[parameters[i].id] = call.operands[i]
+    this.expand(body, hasReturn ? body.length - 1 : body.length, target, inlining === 'copy', depth + 1, isInLoopHead)
+    const result = hasReturn ? (last.operands[0] as Instruction | undefined) : undefined
+    replacements[original.id] = result && (replacements[result.id] ?? result)
+    return true
+  }
 }

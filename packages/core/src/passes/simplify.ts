@@ -1,215 +1,260 @@
 /**
- * One forward walk over a function that forwards stores to loads, folds, shares repeated values, takes constant
- * branches and turns cheap ones into selects. What it leaves unused is for the dead code pass to remove.
+ * One walk in program order that splits aggregates into their parts, forwards stores to loads, folds what becomes
+ * constant, takes constant branches and reuses equal values. What that leaves unused is for `removeDeadCode`.
  */
-import type { Block, Instruction, IrFunction, Module } from '../ir/module.ts'
-import { isPure, isTerminator, Op } from '../ir/ops.ts'
-import type { Scalar, SwitchCases } from '../ir/payloads.ts'
-import { type ById, endsInTerminator, endsWith, replaceOperands, reserve } from './blocks.ts'
-import { hasJump } from './jumps.ts'
-import { Memory } from './memory.ts'
-import { SharingBuilder } from './sharing-builder.ts'
-import type { Slot } from './slots.ts'
-import { canSpeculate } from './speculation.ts'
+import { Builder } from '../ir/builder.ts'
+import { fold } from '../ir/fold.ts'
+import { type Block, type Global, type Instruction, type Module, type Resource, Space } from '../ir/module.ts'
+import { hasEffect, isConstant, isPure, isTerminator, Op } from '../ir/ops.ts'
+import type { Payload } from '../ir/payloads.ts'
+import { holdsHandles, partCount, type Type } from '../ir/types.ts'
+import { type Slot, SlotSurvey } from './slots.ts'
+import { ValueTable } from './value-table.ts'
+import { replaceOperands, type Replacements, rootOf } from './walk.ts'
 
-export class Simplifier {
-  private readonly builder: SharingBuilder
-  private readonly memory: Memory
-  private readonly replacements: ById<Instruction> = []
-  /** Differs between any two stretches of code that other invocations may take part in. */
-  private region = 0
-  private hasLeftWork = false
+/** With `handles`, only what holds a resource is touched, so that the rest still reads like the source. */
+export type Scope = 'everything' | 'handles'
 
-  constructor(module: Module) {
-    this.builder = new SharingBuilder(module)
-    this.memory = new Memory(this.builder)
+export function simplify(module: Module, scope: Scope): void {
+  const survey = new SlotSurvey(module, scope === 'handles' ? holdsHandles : () => true)
+  for (const { body } of module.functions) survey.survey(body)
+  const simplifier = new Simplifier(module, survey, scope === 'everything')
+  for (const callee of module.functions) callee.body = simplifier.rewriteNested(callee.body)
+}
+
+/** The epoch of a value that depends on no memory that can change. */
+const TIMELESS = 0
+
+class Simplifier extends Builder {
+  private readonly survey: SlotSurvey
+  private readonly isThorough: boolean
+  private readonly replacements: Replacements
+  private readonly table = new ValueTable()
+  /** Advances wherever memory may have changed. */
+  private epoch = TIMELESS + 1
+  /** What slots held before the open blocks changed them. */
+  private readonly changedSlots: Slot[] = []
+  private readonly formerValues: (Instruction | undefined)[] = []
+
+  constructor(module: Module, survey: SlotSurvey, isThorough: boolean) {
+    super(module)
+    this.survey = survey
+    this.isThorough = isThorough
+    this.replacements = new Array<Instruction | undefined>(module.bound)
   }
 
-  /** Gives whether another walk would find more. */
-  run(fn: IrFunction): boolean {
-    reserve(this.replacements, this.builder.module)
-    this.memory.begin(fn)
-    this.hasLeftWork = false
-    fn.body = this.visitNested(fn.body, undefined)
-    return this.hasLeftWork || this.memory.hasNewConstantIndex
+  /** The folder emits through here too, so what it makes is shared like the rest. */
+  override append(op: Op, type: Type, operands: Instruction[], data?: Payload): Instruction {
+    if (!this.isThorough || !isPure(op)) return super.append(op, type, operands, data)
+    let value = this.table.find(op, type, operands, data, TIMELESS)
+    if (value === undefined) this.table.add((value = super.append(op, type, operands, data)), TIMELESS)
+    return value
   }
 
-  /** Simplifies into a block of its own. `changed` receives the slots that differ if control runs off its end. */
-  private visitNested(block: Block, changed: Slot[] | undefined): Block {
-    if (block.length === 0) return block
-    const { builder, memory } = this
-    const outer = builder.block
-    const result: Block = []
-    const visibleValues = builder.values.size
-    const mark = memory.mark()
-    builder.block = result
-    this.region++
-    const goesOn = this.visitBlock(block)
-    this.region++
-    memory.undo(mark, goesOn ? changed : undefined)
-    builder.values.truncate(visibleValues)
-    builder.block = outer
-    return result
+  rewriteNested(source: Block): Block {
+    const { block: outer, changedSlots, formerValues } = this
+    const changes = changedSlots.length
+    const { mark } = this.table
+    const rewritten: Block = []
+    this.block = rewritten
+    this.rewrite(source)
+    this.block = outer
+    this.table.forgetSince(mark)
+    while (changedSlots.length > changes) changedSlots.pop()!.value = formerValues.pop()
+    return rewritten
   }
 
-  /** Simplifies into the current block, and gives whether control goes on after it. */
-  private visitBlock(block: Block): boolean {
-    for (let i = 0; i < block.length; i++) {
-      const instruction = block[i]
-      if (instruction.op < Op.If) this.visit(instruction)
-      else if (!this.visitControl(instruction)) return false
+  /** Gives whether the block has ended. */
+  private rewrite(source: Block): boolean {
+    for (let i = 0; i < source.length; i++) {
+      const instruction = source[i]
+      const { op } = instruction
+      this.at = instruction.at
+      if (op === Op.Load) this.replacements[instruction.id] = this.rewriteLoad(instruction)
+      else if (op === Op.Access) this.rewriteAccess(instruction)
+      else if (isPure(op)) this.replacements[instruction.id] = this.rewritePure(instruction)
+      else if (op === Op.Store) this.rewriteStore(instruction)
+      else if (op === Op.Variable) this.rewriteVariable(instruction)
+      else if (this.rewriteOther(instruction)) return true
     }
-    return true
+    return false
   }
 
-  private visit(instruction: Instruction): void {
-    const { builder, memory } = this
-    const { op } = instruction
-    const hadConstantIndex = op === Op.Access && instruction.operands[1].op === Op.Constant
+  private rewritePure(instruction: Instruction): Instruction {
     replaceOperands(instruction, this.replacements)
-    builder.at = instruction.at
-    let value = instruction
-    switch (op) {
-      case Op.Variable:
-        memory.declare(instruction)
-        break
-      case Op.Access:
-        value = memory.access(instruction, hadConstantIndex)
-        break
-      case Op.Load:
-        value = memory.load(instruction)
-        break
-      case Op.Store:
-        memory.store(instruction)
-        break
-      case Op.Call:
-      case Op.Atomic:
-        memory.escape(instruction)
-        builder.block.push(instruction)
-        break
-      case Op.ImageSample:
-      case Op.Derivative:
-        value = builder.share(instruction, this.region)
-        break
-      default:
-        if (isPure(op)) value = builder.adopt(instruction)
-        else builder.block.push(instruction)
-    }
-    if (value !== instruction) this.replacements[instruction.id] = value
+    const { op, type, operands, data } = instruction
+    return fold(this, op, type, operands, data) ?? this.share(instruction, TIMELESS)
   }
 
-  private visitControl(control: Instruction): boolean {
-    replaceOperands(control, this.replacements)
-    switch (control.op) {
-      case Op.If:
-        return this.visitIf(control)
-      case Op.Loop:
-        return this.visitLoop(control)
-      case Op.Switch:
-        return this.visitSwitch(control)
-      default:
-        if (control.op !== Op.BreakUnless || !isBool(control.operands[0], 1)) this.builder.block.push(control)
-        return !isTerminator(control.op)
+  private share(instruction: Instruction, epoch: number): Instruction {
+    if (this.isThorough) {
+      const known = this.table.find(instruction.op, instruction.type, instruction.operands, instruction.data, epoch)
+      if (known !== undefined) return known
+      this.table.add(instruction, epoch)
     }
+    this.block.push(instruction)
+    return instruction
   }
 
-  private visitIf(branch: Instruction): boolean {
-    const { blocks, operands } = branch
-    if (operands[0].op === Op.Constant) return this.visitBlock(blocks[operands[0].data === 1 ? 0 : 1])
-    if (operands[0].op === Op.Not) {
-      operands[0] = operands[0].operands[0]
-      blocks.reverse()
-    }
-    // Where one side leaves, the other can follow the branch, and what it stores is then known afterwards.
-    const following = endsInTerminator(blocks[0]) ? 1 : endsInTerminator(blocks[1]) ? 0 : -1
-    const rest = following < 0 ? undefined : blocks[following]
-    if (following >= 0) blocks[following] = []
-
-    const changed: Slot[] = []
-    blocks[0] = this.visitNested(blocks[0], changed)
-    blocks[1] = this.visitNested(blocks[1], changed)
-    if (branch.data !== 'branch' && canSpeculate(blocks[0], blocks[1], this.memory)) this.flatten(branch)
-    else {
-      this.builder.block.push(branch)
-      this.memory.forget(changed)
-    }
-    return rest === undefined || this.visitBlock(rest)
-  }
-
-  /** Runs both sides, and selects between what they store. */
-  private flatten(branch: Instruction): void {
-    const { builder, memory } = this
-    const whenTrue = this.speculate(branch.blocks[0])
-    const whenFalse = this.speculate(branch.blocks[1])
-    builder.at = branch.at
-    for (const variable of whenFalse.keys()) if (!whenTrue.has(variable)) whenTrue.set(variable, undefined)
-    for (const [variable, first] of whenTrue) {
-      const second = whenFalse.get(variable)
-      const isSetByBoth = first !== undefined && second !== undefined
-      const earlier = isSetByBoth || memory.isUndefined(variable) ? (first ?? second!) : memory.valueOf(variable)
-      memory.assign(variable, builder.select(branch.operands[0], first ?? earlier, second ?? earlier))
-    }
-  }
-
-  /** Emits all of a block but its stores, and gives the last value stored to each variable from outside it. */
-  private speculate(block: Block): Map<Instruction, Instruction | undefined> {
-    const stored = new Map<Instruction, Instruction | undefined>()
-    for (const instruction of block) {
-      if (instruction.op === Op.Store) {
-        replaceOperands(instruction, this.replacements)
-        stored.set(instruction.operands[0], instruction.operands[1])
-      } else if (instruction.op !== Op.Variable) this.visit(instruction)
-    }
-    for (const instruction of block) if (instruction.op === Op.Variable) stored.delete(instruction)
-    return stored
-  }
-
-  private visitLoop(loop: Instruction): boolean {
-    const { blocks } = loop
-    const [condition, body, continuing] = blocks
-    if (alwaysBreaks(condition)) return this.visitBlock(condition.slice(0, -1))
-    if (runsOnce(loop)) return this.visitBlock(body) && this.visitBlock(continuing.slice(0, -1))
-    this.memory.forgetWritesOf(loop)
-    for (let i = 0; i < blocks.length; i++) blocks[i] = this.visitNested(blocks[i], undefined)
-    this.builder.block.push(loop)
-    if (alwaysBreaks(blocks[0]) || runsOnce(loop)) this.hasLeftWork = true
-    return true
-  }
-
-  private visitSwitch(control: Instruction): boolean {
-    const selector = control.operands[0]
-    const isDecided = selector.op === Op.Constant
-    if (isDecided) {
-      const { values, defaultIndex, hint } = control.data as SwitchCases
-      const matching = values.findIndex((labels) => labels.includes(selector.data as Scalar))
-      const taken = control.blocks[matching < 0 ? defaultIndex : matching] ?? []
-      if (endsWith(taken, Op.Break)) taken.pop()
-      if (!hasJump(taken, Op.Break)) return this.visitBlock(taken)
-      control.data = { values: [[]], defaultIndex: 0, hint }
-      control.blocks = [taken]
-    }
-    const { blocks } = control
+  private rewriteOther(instruction: Instruction): boolean {
+    replaceOperands(instruction, this.replacements)
+    const { op, operands, blocks } = instruction
+    const isDecided = (op === Op.If || op === Op.BreakUnless) && operands[0].op === Op.Constant
+    if (isDecided && op === Op.If) return this.rewrite(blocks[operands[0].data === 1 ? 0 : 1])
+    if (isDecided && operands[0].data === 1) return false
+    this.block.push(instruction)
+    if (op === Op.Loop) this.forgetStoresIn(instruction)
     for (let i = 0; i < blocks.length; i++) {
-      blocks[i] = this.visitNested(blocks[i], undefined)
-      if (endsWith(blocks[i], Op.Break)) blocks[i].pop()
+      if (op === Op.Loop) this.epoch++
+      blocks[i] = this.rewriteNested(blocks[i])
     }
-    this.builder.block.push(control)
-    this.memory.forgetWritesOf(control)
-    if (isDecided && !hasJump(blocks[0], Op.Break)) this.hasLeftWork = true
-    return true
+    if (op === Op.If || op === Op.Switch) this.forgetStoresIn(instruction)
+    else if (hasEffect(op)) this.epoch++
+    return isTerminator(op)
+  }
+
+  private forgetStoresIn(construct: Instruction): void {
+    const { survey } = this
+    const end = survey.endOfStoresIn(construct)
+    for (let i = survey.firstStoreIn(construct); i < end; i++) this.forget(survey.stores[i])
+  }
+
+  private forget(slot: Slot): void {
+    if (slot.value !== undefined) this.remember(slot, undefined)
+    else if (slot.isTracked && slot.parts !== undefined) for (const part of slot.parts) this.forget(part!)
+  }
+
+  private remember(slot: Slot, value: Instruction | undefined): void {
+    if (!this.isThorough && !holdsHandles(slot.type)) return
+    this.changedSlots.push(slot)
+    this.formerValues.push(slot.value)
+    slot.value = value
+  }
+
+  private rewriteVariable(instruction: Instruction): void {
+    const slot = this.survey.slots[instruction.id]
+    if (slot === undefined) this.block.push(instruction)
+    else this.declare(slot, instruction.name, instruction)
+  }
+
+  private declare(slot: Slot, name: string, original: Instruction | undefined): void {
+    const { type } = slot
+    slot.isTracked = !slot.isPinned
+    if (slot.isTracked && slot.parts !== undefined) {
+      const count = partCount(type)
+      for (let i = 0; i < count; i++) {
+        const suffix = type.kind === 'struct' ? type.members[i].name : i
+        this.declare(slot.part(i), this.isThorough ? name : `${name}_${suffix}`, undefined)
+      }
+      return
+    }
+    if (original !== undefined) this.block.push(original)
+    slot.variable = original ?? this.variable(type, name)
+    // Any value will do for one that is undefined, and a constant lets a vector be built from its parts at once.
+    if (slot.isTracked && type.kind === 'vector') this.remember(slot, this.constants.splat(type, 0))
+  }
+
+  private rewriteAccess(instruction: Instruction): void {
+    const { slots } = this.survey
+    if (slots[instruction.operands[0].id]?.isTracked) {
+      this.replacements[instruction.id] = slots[instruction.id]?.variable
+      return
+    }
+    replaceOperands(instruction, this.replacements)
+    const [whole, index] = instruction.operands
+    // The targets refuse a constant index that is out of range, though its result is merely undefined.
+    if (index.op === Op.Constant && isOutOfRange(index.data as number, partCount(whole.type))) {
+      instruction.operands[1] = this.constants.int(0)
+    }
+    this.replacements[instruction.id] = this.share(instruction, TIMELESS)
+  }
+
+  private rewriteLoad(instruction: Instruction): Instruction {
+    const original = instruction.operands[0]
+    const slot = this.survey.slots[original.id]
+    if (slot?.isTracked) return this.loadSlot(slot)
+    const vector = this.trackedVector(original)
+    if (vector !== undefined)
+      return this.emit(Op.ExtractDynamic, instruction.type, [this.loadSlot(vector), this.indexOf(original)])
+    replaceOperands(instruction, this.replacements)
+    const pointer = instruction.operands[0]
+    const root = rootOf(pointer)
+    if (root.op === Op.Global && (root.data as Global).isConstant) {
+      const constant = constantAt(pointer)
+      if (constant !== undefined) return constant
+    }
+    return this.share(instruction, isUnchanging(root) ? TIMELESS : this.epoch)
+  }
+
+  private trackedVector(pointer: Instruction): Slot | undefined {
+    const vector = this.survey.vectorOf(pointer)
+    return vector?.isTracked ? vector : undefined
+  }
+
+  private indexOf({ operands }: Instruction): Instruction {
+    return this.replacements[operands[1].id] ?? operands[1]
+  }
+
+  private loadSlot(slot: Slot): Instruction {
+    if (slot.value !== undefined) return slot.value
+    if (slot.variable === undefined) {
+      const parts = slot.parts!.map((part) => this.loadSlot(part!))
+      return this.construct(slot.type, parts)
+    }
+    const value = this.load(slot.variable)
+    if (slot.isTracked) this.remember(slot, value)
+    return value
+  }
+
+  private rewriteStore(instruction: Instruction): void {
+    const [pointer, given] = instruction.operands
+    const value = this.replacements[given.id] ?? given
+    const slot = this.survey.slots[pointer.id]
+    if (slot?.isTracked) return this.storeSlot(slot, value)
+    const vector = this.trackedVector(pointer)
+    if (vector !== undefined) {
+      return this.storeSlot(
+        vector,
+        this.withComponent(this.loadSlot(vector), pointer.operands[1].data as number, value),
+      )
+    }
+    replaceOperands(instruction, this.replacements)
+    this.block.push(instruction)
+    this.epoch++
+  }
+
+  private withComponent(vector: Instruction, index: number, component: Instruction): Instruction {
+    if (!isConstant(vector.op)) return this.insert(vector, index, component)
+    return this.construct(vector.type, vector.operands.with(index, component))
+  }
+
+  private storeSlot(slot: Slot, value: Instruction): void {
+    if (slot.variable === undefined) {
+      slot.parts!.forEach((part, i) => this.storeSlot(part!, this.extract(value, i)))
+      return
+    }
+    this.store(slot.variable, value)
+    if (slot.isTracked) this.remember(slot, value)
+    else this.epoch++
   }
 }
 
-function isBool(value: Instruction, expected: 0 | 1): boolean {
-  return value.op === Op.Constant && value.data === expected
+function isOutOfRange(index: number, count: number): boolean {
+  return index < 0 || (count > 0 && index >= count)
 }
 
-function alwaysBreaks(block: Block): boolean {
-  return endsWith(block, Op.BreakUnless) && isBool(block[block.length - 1].operands[0], 0)
+/** What a pointer into a constant global points to, where its indices are constant too. */
+function constantAt(pointer: Instruction): Instruction | undefined {
+  if (pointer.op === Op.Global) return (pointer.data as Global).initializer
+  const [whole, index] = pointer.operands
+  return index.op === Op.Constant ? constantAt(whole)?.operands[index.data as number] : undefined
 }
 
-/** As `do { … } while (false)` does. */
-function runsOnce(loop: Instruction): boolean {
-  const [condition, body, continuing] = loop.blocks
-  return condition.length === 0 && alwaysBreaks(continuing) && !hasJump(body, Op.Break) && !hasJump(body, Op.Continue)
+/** Some builtins change as the shader runs, such as `HelperInvocation` and `RayTmax`. */
+function isUnchanging(root: Instruction): boolean {
+  if (root.op === Op.Contents)
+    return root.operands[0].op === Op.Resource && !(root.operands[0].data as Resource).isWritable
+  if (root.op !== Op.Global) return false
+  const { isConstant: holdsConstant, binding } = root.data as Global
+  return holdsConstant || (root.space === Space.Input && binding?.builtin === undefined)
 }

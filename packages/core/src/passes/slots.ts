@@ -1,133 +1,107 @@
-/** Finds how each variable of a function is used, which decides how far it can be taken apart. */
-import { type Block, type Instruction, type IrFunction, type Module, Space } from '../ir/module.ts'
+/** Finds out which parts of a function's variables can be variables of their own, and where each is stored to. */
+import type { Block, Instruction, Module } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
-import { partCount, partType, type Type, VOID } from '../ir/types.ts'
-import { type ById, reserve } from './blocks.ts'
+import { partCount, partType, type Type } from '../ir/types.ts'
 
-/** A variable, or a member or element of one that constant indices lead to. */
+/** A longer array stays whole, since copying it would take an instruction for each element. */
+const LONGEST_SPLIT = 32
+
+/** A variable, or a part of one that constant indices reach. */
 export class Slot {
   readonly type: Type
-  readonly parent: Slot | undefined
-  /** Those that are accessed; once it is split, all. */
+  /** Set once something reaches into it. The components of a vector are never slots. */
   parts: (Slot | undefined)[] | undefined = undefined
-  /** It has to stay in memory, being indexed at run time or passed by pointer. */
+  /** It must stay in memory as it is, because it is indexed at run time or passed to a callee. */
   isPinned = false
-  /** Each of its parts has a variable of its own. */
-  isSplit = false
+  /** Neither it nor anything around it is pinned. */
+  isTracked = false
+  /** Where it is not split. */
   variable: Instruction | undefined = undefined
-  /** What it is known to hold. Its own `variable` stands for a value that is still undefined. */
+  /** What it is known to hold. */
   value: Instruction | undefined = undefined
-  /** Changes whenever it may have been written. */
-  version = 0
 
-  constructor(type: Type, parent: Slot | undefined) {
+  constructor(type: Type) {
     this.type = type
-    this.parent = parent
   }
 
   part(index: number): Slot {
     this.parts ??= []
-    return (this.parts[index] ??= new Slot(partType(this.type, index), this))
+    return (this.parts[index] ??= new Slot(partType(this.type, index)))
   }
 }
 
-/** The index of an access, if it is a constant within range; else -1. */
-export function constantIndex(access: Instruction): number {
-  const index = access.operands[1]
-  if (index.op !== Op.Constant) return -1
-  const position = index.data as number
-  return position >= 0 && position < partCount(access.operands[0].type) ? position : -1
-}
+export class SlotSurvey {
+  /** By the id of a pointer. */
+  readonly slots: (Slot | undefined)[]
+  /** The slot of each store, in order. */
+  readonly stores: Slot[] = []
+  /** For each `If`, `Loop` and `Switch`, by twice its id: where its stores start and end among those. */
+  private readonly ranges: Int32Array
+  private readonly isWanted: (type: Type) => boolean
 
-export class SlotMap {
-  /** For each pointer into a variable, the smallest slot that holds all that it may point to. */
-  readonly slots: ById<Slot> = []
-  /** Stands for all `static` variables at once, which any call may write. */
-  readonly statics = new Slot(VOID, undefined)
-  /** The slots that the function writes, in order. */
-  writes: Slot[] = []
-  /** For each loop and switch, the part of `writes` that is within it. */
-  readonly writeRanges = new Map<Instruction, { start: number; end: number }>()
-  private readonly module: Module
-
-  constructor(module: Module) {
-    this.module = module
-    this.statics.isPinned = true
+  constructor(module: Module, isWanted: (type: Type) => boolean) {
+    this.slots = new Array<Slot | undefined>(module.bound)
+    this.ranges = new Int32Array(module.bound * 2)
+    this.isWanted = isWanted
   }
 
-  scan(fn: IrFunction): void {
-    reserve(this.slots, this.module)
-    this.writes = []
-    for (const parameter of fn.parameters) {
-      if (parameter.space !== Space.Function) continue
-      const slot = (this.slots[parameter.id] = new Slot(parameter.type, undefined))
-      slot.isPinned = true
-      slot.variable = parameter
-    }
-    this.scanBlock(fn.body)
+  firstStoreIn({ id }: Instruction): number {
+    return this.ranges[id * 2]
   }
 
-  private scanBlock(block: Block): void {
-    const { slots } = this
+  endOfStoresIn({ id }: Instruction): number {
+    return this.ranges[id * 2 + 1]
+  }
+
+  /** The vector that a pointer to a component points into. */
+  vectorOf(pointer: Instruction): Slot | undefined {
+    if (pointer.op !== Op.Access || pointer.operands[0].type.kind !== 'vector') return undefined
+    return this.slots[pointer.operands[0].id]
+  }
+
+  survey(block: Block): void {
+    const { slots, stores } = this
     for (let i = 0; i < block.length; i++) {
       const instruction = block[i]
-      switch (instruction.op) {
-        case Op.Variable:
-          slots[instruction.id] = new Slot(instruction.type, undefined)
-          break
-        case Op.Access:
-          this.scanAccess(instruction)
-          break
-        case Op.Store:
-          this.scanStore(instruction.operands[0])
-          break
-        case Op.Call:
-        case Op.Atomic:
-          this.scanEscapes(instruction)
-          break
-        case Op.If:
-          this.scanBlock(instruction.blocks[0])
-          this.scanBlock(instruction.blocks[1])
-          break
-        case Op.Loop:
-        case Op.Switch: {
-          const start = this.writes.length
-          for (const inner of instruction.blocks) this.scanBlock(inner)
-          this.writeRanges.set(instruction, { start, end: this.writes.length })
+      const { op, operands, blocks, id } = instruction
+      if (op === Op.Access) {
+        this.noteAccess(instruction)
+      } else if (op === Op.Variable) {
+        if (this.isWanted(instruction.type)) slots[id] = new Slot(instruction.type)
+      } else if (op === Op.Store) {
+        this.noteStore(operands[0])
+      } else if (op === Op.Call) {
+        for (let j = 0; j < operands.length; j++) {
+          const slot = slots[operands[j].id]
+          if (slot !== undefined) slot.isPinned = true
         }
+      } else if (blocks.length > 0) {
+        this.ranges[id * 2] = stores.length
+        for (let j = 0; j < blocks.length; j++) this.survey(blocks[j])
+        this.ranges[id * 2 + 1] = stores.length
       }
     }
   }
 
-  private scanAccess(access: Instruction): void {
-    const base = access.operands[0]
-    // The base may have been a `static` variable until now.
-    access.space = base.space
-    const slot = this.slots[base.id]
-    if (slot === undefined) return
-    const index = constantIndex(access)
-    const kind = base.type.kind
-    if (index < 0 && kind !== 'vector') slot.isPinned = true
-    this.slots[access.id] = slot.isPinned || kind === 'vector' || kind === 'matrix' ? slot : slot.part(index)
+  private noteAccess({ id, operands }: Instruction): void {
+    const whole = this.slots[operands[0].id]
+    if (whole === undefined || whole.type.kind === 'vector') return
+    const index = operands[1]
+    const count = partCount(whole.type)
+    const position = index.op === Op.Constant ? (index.data as number) : -1
+    const isSplittable = position >= 0 && position < count && (count <= LONGEST_SPLIT || whole.type.kind === 'struct')
+    if (isSplittable) this.slots[id] = whole.part(position)
+    else whole.isPinned = true
   }
 
-  private scanStore(pointer: Instruction): void {
-    const slot = this.slots[pointer.id]
-    if (slot === undefined) {
-      if (pointer.space === Space.Private) this.writes.push(this.statics)
-      return
-    }
-    if (pointer.op === Op.Access && pointer.type.kind === 'scalar' && constantIndex(pointer) < 0) slot.isPinned = true
-    this.writes.push(slot)
+  private noteStore(pointer: Instruction): void {
+    const vector = this.vectorOf(pointer)
+    if (vector !== undefined && !isConstantComponent(pointer)) vector.isPinned = true
+    const slot = vector ?? this.slots[pointer.id]
+    if (slot !== undefined) this.stores.push(slot)
   }
+}
 
-  private scanEscapes(instruction: Instruction): void {
-    this.writes.push(this.statics)
-    for (const operand of instruction.operands) {
-      const slot = this.slots[operand.id]
-      if (slot === undefined) continue
-      slot.isPinned = true
-      this.writes.push(slot)
-    }
-  }
+function isConstantComponent({ operands: [vector, index] }: Instruction): boolean {
+  return index.op === Op.Constant && (index.data as number) >= 0 && (index.data as number) < partCount(vector.type)
 }
