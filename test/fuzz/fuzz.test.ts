@@ -5,12 +5,13 @@ import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
 import { compileAll, CompileError } from '../../packages/core/src/compiler.ts'
 import { needs } from '../support/programs.ts'
+import { seededRandom } from '../support/random.ts'
 import { validateSpirv } from '../support/spirv-val.ts'
 import { validateWgsl } from '../support/webgpu.ts'
-import { mutate, seededRandom } from './mutate.ts'
+import { mutate } from './mutate.ts'
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url))
-const MINUTES = Number(process.env.FUZZ_MINUTES ?? 0)
+const MINUTES = Number(process.env.FUZZ_MINUTES ?? (process.env.npm_lifecycle_event === 'fuzz' ? 5 : 0))
 const FIRST_SEED = Number(process.env.FUZZ_SEED ?? 0)
 const QUICK_INPUTS = 1500
 const FINDINGS = inProject('node_modules/.cache/fuzz')

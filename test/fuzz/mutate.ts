@@ -1,3 +1,5 @@
+import type { Random } from '../support/random.ts'
+
 const TOKEN = /\s+|\d[\w.]*|\w+|"[^"\n]*"|<<=?|>>=?|[-+*/%&|^<>=!]=|&&|\|\||\+\+|--|::|##|[^]/g
 
 const FAMILIES = [
@@ -20,19 +22,8 @@ const FAMILIES = [
 
 const FRAGMENTS = '( ) [ ] { } ; [2] [] [0] .x ++ - ! ~ ? : < > # ## \\ " /* \n#if\n \n#endif\n \0 \u00a0'.split(' ')
 
-/** Gives whole numbers below a bound, the same ones for the same seed. */
-export function seededRandom(seed: number) {
-  let state = Math.imul(seed + 1, 0x9e3779b1)
-  return (bound: number) => {
-    state = (state + 0x6d2b79f5) | 0
-    let mixed = Math.imul(state ^ (state >>> 15), state | 1)
-    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61)
-    return ((mixed ^ (mixed >>> 14)) >>> 0) % bound
-  }
-}
-
 /** Most changes keep the text well formed, since only such inputs reach the later steps. */
-export function mutate(source: string, random: (bound: number) => number) {
+export function mutate(source: string, random: Random) {
   const pick = <T>(items: T[]) => items[random(items.length)]
   let tokens: string[] = source.match(TOKEN) ?? ['']
   const positionsOf = (test: (token: string) => boolean) => tokens.flatMap((token, i) => (test(token) ? [i] : []))

@@ -1,0 +1,67 @@
+// Runs one program in each way that the compiler can translate it.
+import { compile } from '../../packages/core/src/compiler.ts'
+import { chooseEntryPoint } from '../../packages/core/src/interface/stage/index.ts'
+import { validateModule } from '../../packages/core/src/ir/validate.ts'
+import { lower } from '../../packages/core/src/lower/index.ts'
+import { legalize } from '../../packages/core/src/passes/legalize.ts'
+import { optimize } from '../../packages/core/src/passes/optimize.ts'
+import { analyze } from '../../packages/core/src/pipeline.ts'
+import { validateSpirv } from '../support/spirv-val.ts'
+import * as vulkan from '../support/vulkan.ts'
+import * as webgpu from '../support/webgpu.ts'
+import type { RandomProgram } from './program.ts'
+import { RESULT_COUNT } from './statements.ts'
+
+const LITERAL_INPUTS = { LITERAL_INPUTS: '1' }
+const MEMORY_BYTES = 16384
+
+export const WAYS = {
+  unoptimised: { optimize: false },
+  optimised: { optimize: true },
+  folded: { optimize: true, defines: LITERAL_INPUTS },
+  wgsl: { optimize: false, wgsl: true },
+  'folded wgsl': { optimize: false, wgsl: true, defines: LITERAL_INPUTS },
+}
+
+export type Way = keyof typeof WAYS
+
+function validateIr(source: string, options) {
+  const { program, reporter } = analyze(source, options)
+  const entry = chooseEntryPoint(program, options, reporter)
+  const { module } = lower(program, entry, options.wgsl ? 'wgsl' : 'spirv', options, reporter)
+  const check = (step: string) => {
+    const [fault] = validateModule(module, { legalised: true })
+    if (fault !== undefined) throw new Error(`invalid IR after ${step}: ${fault}`)
+  }
+  legalize(module, reporter)
+  check('legalising')
+  if (!options.optimize) return
+  optimize(module)
+  check('optimising')
+}
+
+export async function run({ lines, inputs }: RandomProgram, way: Way) {
+  const source = lines.join('\n')
+  const options = { fileName: 'random.comp.hlsl', ...WAYS[way] }
+  validateIr(source, options)
+  const { spirv, wgsl, reflection } = compile(source, options)
+  const input = { buffers: { inputs, results: RESULT_COUNT * 4, memory: MEMORY_BYTES } }
+  if (wgsl === undefined) validateSpirv(spirv)
+  const { results } =
+    wgsl === undefined ? vulkan.dispatch(spirv, reflection, input) : await webgpu.dispatch(wgsl, reflection, input)
+  return [...new Uint32Array(results.buffer)]
+}
+
+/** The first way that fails, or that gives other results than the unoptimised SPIR-V does. */
+export async function findFault(program: RandomProgram, ways = Object.keys(WAYS) as Way[]) {
+  let expected: string | undefined
+  for (const way of new Set<Way>(['unoptimised', ...ways])) {
+    try {
+      const results = String(await run(program, way))
+      if (results !== (expected ??= results)) return { way, message: 'other results' }
+    } catch (error) {
+      return { way, message: String(error.message) }
+    }
+  }
+  return undefined
+}
