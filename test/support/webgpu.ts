@@ -1,6 +1,6 @@
 // Validates and runs WGSL with Dawn, in this process. Ask for it first: `describeWith(['dawn'], …)`.
 import { createRequire } from 'node:module'
-import type { Reflection } from '../../packages/core/src/api/reflection.ts'
+import type { Reflection, Resource } from '../../packages/core/src/api/reflection.ts'
 import { createLayout } from '../../packages/runtime/src/index.ts'
 import {
   chooseVulkanDriver,
@@ -85,6 +85,10 @@ function upload(device: GPUDevice, bytes: Uint8Array, uniform: boolean, leastSiz
   return buffer
 }
 
+function elementNames({ name, webgpu }: Resource) {
+  return webgpu?.count ? Array.from({ length: webgpu.count }, (_, i) => `${name}[${i}]`) : [name]
+}
+
 /** As `dispatch` of vulkan.ts, for a shader compiled with `wgsl` on. */
 export async function dispatch(
   code: string,
@@ -96,7 +100,10 @@ export async function dispatch(
   const buffers: Record<string, GPUBuffer> = {}
 
   const copies = await checked(device, () => {
-    const bound = reflection.resources.filter(({ name, used }) => used && name in result)
+    const bound = reflection.resources
+      .filter(({ used }) => used)
+      .flatMap((resource) => elementNames(resource).map((name) => ({ ...resource, name })))
+      .filter(({ name }) => name in result)
     for (const { name, kind, webgpu } of bound) {
       buffers[name] = upload(device, result[name], kind === 'uniformBuffer', webgpu?.buffer?.minBindingSize)
     }
@@ -113,7 +120,13 @@ export async function dispatch(
     const encoder = device.createCommandEncoder()
     const pass = encoder.beginComputePass()
     pass.setPipeline(device.createComputePipeline({ layout: layout.pipelineLayout, compute }))
-    layout.createBindGroups(buffers).forEach((group, index) => pass.setBindGroup(index, group))
+    const byName = reflection.resources.map((resource) => {
+      const elements = elementNames(resource).map((name) => buffers[name])
+      return [resource.name, resource.webgpu?.count ? elements : elements[0]]
+    })
+    const { pushConstants } = reflection
+    if (pushConstants) byName.push([pushConstants.name, buffers[pushConstants.name]])
+    layout.createBindGroups(Object.fromEntries(byName)).forEach((group, index) => pass.setBindGroup(index, group))
     pass.dispatchWorkgroups(...groupCounts(input))
     pass.end()
     const written = bound.filter(({ writable }) => writable)

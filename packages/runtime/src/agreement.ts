@@ -1,8 +1,13 @@
 import type { Resource } from '../../core/src/api/reflection.ts'
 import { fail } from './errors.ts'
+import type { Shader } from './shader-types.ts'
 
 /** A resource or the push constants, as one stage declares it. */
 export type Declaration = Pick<Resource, 'name' | 'layout'> & Partial<Resource> & { stage: string }
+
+export function declarationsOf({ reflection: { stage, resources, pushConstants } }: Shader): Declaration[] {
+  return [...resources, ...(pushConstants ? [pushConstants] : [])].map((each) => ({ ...each, stage }))
+}
 
 export function sameJson(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b)

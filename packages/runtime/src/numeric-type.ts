@@ -4,7 +4,6 @@ export interface NumericType {
   /** 1 for a scalar or a vector. */
   rows: number
   columns: number
-  shape: 'scalar' | 'vector' | 'matrix'
 }
 
 /** Reads a name such as `float3x4` or `uint16_t2[8]`, less its array dimensions. */
@@ -14,7 +13,6 @@ export function parseNumericType(type: string): NumericType {
     scalar,
     rows: second ? +first : 1,
     columns: +(second ?? first ?? 1),
-    shape: second ? 'matrix' : first ? 'vector' : 'scalar',
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Layout, Member } from '../../core/src/api/reflection.ts'
+import { declarationsOf } from './agreement.ts'
 import { checkKeys, fail, failUnknown } from './errors.ts'
 import { halfBits } from './half.ts'
 import { alignUp, parseNumericType } from './numeric-type.ts'
@@ -45,8 +46,8 @@ export function createPacker<S extends Shader, Name extends BufferName<S>>(
   name: Name,
   count: number,
 ): Packer<ArrayLike<BufferValue<S, Name>>>
-export function createPacker({ reflection }: Shader, name: string, count?: number): Packer<unknown> {
-  const buffers = [...reflection.resources, reflection.pushConstants].flatMap((each) => (each?.layout ? each : []))
+export function createPacker(shader: Shader, name: string, count?: number): Packer<unknown> {
+  const buffers = declarationsOf(shader).filter((each) => each.layout)
   const names = buffers.map((each) => each.name)
   const buffer = buffers[names.indexOf(name)] ?? failUnknown('buffer', name, names)
   const layout = buffer.layout!
@@ -98,12 +99,13 @@ function structWriter(members: Member[], path: string): Writer {
   }
 }
 
-function numericWriter({ type, matrixStride = 0, rowMajor }: Layout, path: string): Writer {
-  const { scalar, rows, columns, shape } = parseNumericType(type)
+function numericWriter({ type, matrixStride, rowMajor }: Layout, path: string): Writer {
+  const { scalar, rows, columns } = parseNumericType(type)
+  const isScalar = type.split('[')[0] === scalar
   const [size, write] = SCALARS[scalar] ?? fail(`${path} takes no ${type}`)
-  const rowStep = rowMajor ? matrixStride : size
-  const columnStep = rowMajor || shape !== 'matrix' ? size : matrixStride
-  const mismatch = `${path} takes ${shape === 'scalar' ? 'a number' : `${rows * columns} numbers`} (${type})`
+  const rowStep = rowMajor ? matrixStride! : size
+  const columnStep = rowMajor ? size : (matrixStride ?? size)
+  const mismatch = `${path} takes ${isScalar ? 'a number' : `${rows * columns} numbers`} (${type})`
 
   // A 64-bit integer would lose bits as a double.
   const numbers: number[] | Float64Array = write === writeInt64 ? [] : new Float64Array(rows * columns)
@@ -115,8 +117,8 @@ function numericWriter({ type, matrixStride = 0, rowMajor }: Layout, path: strin
 
   return (view, offset, value) => {
     const items = value as ArrayLike<never>
-    if ((typeof value === 'object') === (shape === 'scalar') || typeof value === 'string') fail(mismatch)
-    if (shape === 'scalar') numbers[0] = value as number
+    if ((typeof value === 'object') === isScalar || typeof value === 'string') fail(mismatch)
+    if (isScalar) numbers[0] = value as number
     else if (items?.length === rows && typeof items[0] === 'object') {
       for (let row = 0; row < rows; row++) copy(items[row], row * columns, columns)
     } else copy(items, 0, rows * columns)

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { describeWith } from '../../../test/support/programs.ts'
-import { checked, validationDevice } from '../../../test/support/webgpu.ts'
+import { checked, dispatch, validationDevice } from '../../../test/support/webgpu.ts'
 import { compile } from '../../core/src/compiler.ts'
 import { bindGroupLayoutEntries, createLayout, requiredFeatures, vertexBuffers } from './index.ts'
 
@@ -45,6 +45,21 @@ describe('bindGroupLayoutEntries', () => {
     ['cbuffer Frame : register(b0) { float4 tint; float4x4 view; };', 'about binding 0 of set 0'],
   ])('refuses a stage that declares %s', (globals, message) => {
     expect(() => bindGroupLayoutEntries([vertex(), fragment(globals, 'tint')])).toThrow(message)
+  })
+
+  test('spreads an array over numbers that nothing else takes', () => {
+    const globals =
+      'Texture2D maps[2][2] : register(t0); Texture2D one : register(t1); Texture2D huge[1 << 20], free[2], last;'
+    const shader = fragment(globals, 'maps[1][0].Load(0) + one.Load(0) + free[1].Load(0) + last.Load(0)')
+    expect(bindGroupLayoutEntries([shader])[0].map(({ binding }) => binding)).toEqual([
+      102, 103, 104, 105, 101, 1, 2, 3,
+    ])
+  })
+
+  test('leaves out a resource that only the SPIR-V has', () => {
+    const shader = vertex()
+    delete shader.reflection.resources[0].webgpu
+    expect(bindGroupLayoutEntries([shader])).toMatchObject([[{ binding: 100 }]])
   })
 
   test('says when a shader was compiled without WGSL', () => {
@@ -98,6 +113,46 @@ describeWith(['dawn'], 'createLayout', () => {
     const shaders = [vertex('', 'at'), compile(source, { stage: 'fragment', dx9: true, wgsl: true })]
     expect(await build(...shaders, ({ heights, smooth }) => ({ old: [heights, smooth] }))).toHaveLength(1)
     await expect(build(...shaders, ({ heights }) => ({ old: heights }))).rejects.toThrow('old takes [texture, sampler]')
+  })
+
+  test('binds an array of combined image samplers', async () => {
+    const source = `
+      sampler2D old[2] : register(s0); sampler2D other : register(s2);
+      float4 main() : COLOR { return tex2D(old[1], float2(0, 0)) + tex2D(other, float2(0, 0)); }`
+    const shaders = [vertex('', 'at'), compile(source, { stage: 'fragment', dx9: true, wgsl: true })]
+    const given =
+      (count) =>
+      ({ heights, smooth }) => ({
+        old: Array.from({ length: count }, () => [heights, smooth]),
+        other: [heights, smooth],
+      })
+    expect(await build(...shaders, given(2))).toHaveLength(1)
+    await expect(build(...shaders, given(1))).rejects.toThrow('old takes an array of 2')
+  })
+
+  test('runs a shader over arrays of buffers and their counters', async () => {
+    const { wgsl, reflection } = compile(
+      `StructuredBuffer<uint> from[2]; RWStructuredBuffer<uint> to[2]; RWStructuredBuffer<uint> last;
+      [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {
+        to[i][to[i].IncrementCounter()] = from[1 - i][0];
+        last[i] = 7;
+      }`,
+      { wgsl: true },
+    )
+    const words = (value) => Uint32Array.of(value)
+    const buffers = {
+      'from[0]': words(10),
+      'from[1]': words(20),
+      'to[0]': 8,
+      'to[1]': 8,
+      last: 8,
+      'counter.var.to[0]': words(1),
+      'counter.var.to[1]': words(0),
+    }
+    const result = await dispatch(wgsl, reflection, { buffers })
+    expect(['to[0]', 'to[1]', 'last'].flatMap((name) => [...new Uint32Array(result[name].buffer)])).toEqual([
+      0, 20, 10, 0, 7, 7,
+    ])
   })
 
   test('names a missing or misspelt resource', async () => {

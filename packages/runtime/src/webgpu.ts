@@ -1,14 +1,15 @@
 /// <reference types="@webgpu/types" />
-import type { Reflection } from '../../core/src/api/reflection.ts'
-import { failConflict, sameJson, sameResource, type Declaration } from './agreement.ts'
+import { declarationsOf, failConflict, sameJson, sameResource, type Declaration } from './agreement.ts'
 import { checkKeys, fail } from './errors.ts'
 import type { ResourceName, Shader, UsedName } from './shader-types.ts'
 import { checkPipelineVaryings } from './varyings.ts'
 
 type SingleResource = GPUBindingResource | GPUBuffer | GPUTexture
 
-/** A combined image sampler takes a texture and a sampler. */
-export type BoundResource = SingleResource | [texture: GPUTexture | GPUTextureView, sampler: GPUSampler]
+type Element = SingleResource | [texture: GPUTexture | GPUTextureView, sampler: GPUSampler]
+
+/** A combined image sampler takes a texture and a sampler. An array of resources takes a flat array. */
+export type BoundResource = Element | Element[]
 
 export type Resources<S extends Shader> = { [Name in ResourceName<S>]?: BoundResource }
 
@@ -31,6 +32,8 @@ export interface ShaderLayout<S extends Shader> {
 interface Slot {
   declaration: Declaration
   entry: GPUBindGroupLayoutEntry
+  /** Within an array of resources. */
+  index: number
 }
 
 const VISIBILITY: Record<string, number> = { vertex: 1, fragment: 2, compute: 4 }
@@ -40,12 +43,8 @@ export function requiredFeatures(shaders: readonly Shader[]): GPUFeatureName[] {
   return [...new Set(shaders.flatMap(({ reflection }) => reflection.webgpu?.features ?? []))] as GPUFeatureName[]
 }
 
-function declarationsOf({ stage, resources, pushConstants }: Reflection): Declaration[] {
-  return [...resources, ...(pushConstants ? [pushConstants] : [])].map((each) => ({ ...each, stage }))
-}
-
 function namesOf(shaders: readonly Shader[]): string[] {
-  return shaders.flatMap(({ reflection }) => declarationsOf(reflection).map(({ name }) => name))
+  return shaders.flatMap(declarationsOf).map(({ name }) => name)
 }
 
 /** Both stages see the resource, and a texture that either of them filters must be filterable. */
@@ -60,24 +59,27 @@ function mergeSlots(shaders: readonly Shader[], overrides: LayoutOverrides<Shade
   checkPipelineVaryings(shaders)
   checkKeys('resource', overrides, namesOf(shaders))
   const groups: Slot[][] = []
-  for (const declaration of shaders.flatMap(({ reflection }) => declarationsOf(reflection))) {
+  for (const { reflection } of shaders) if (!reflection.webgpu) fail('a shader needs the wgsl option')
+  for (const declaration of shaders.flatMap(declarationsOf)) {
     const { name, stage, used = true, webgpu } = declaration
-    if (!used) continue
-    if (!webgpu) fail(`${name} needs the wgsl option`)
-    const { group, samplerBinding } = webgpu
+    // The WGSL may do without a resource that the SPIR-V uses.
+    if (!used || !webgpu) continue
+    const { group, samplerBinding, count = 1 } = webgpu
     const slots = (groups[group] ??= [])
     const parts = { ...(samplerBinding !== undefined && { sampler: { type: 'filtering' } }), ...webgpu }
     for (const part of PARTS.filter((each) => parts[each])) {
-      const binding = (part === 'sampler' ? samplerBinding : undefined) ?? webgpu.binding
-      const entry = { binding, visibility: VISIBILITY[stage], [part]: { ...parts[part], ...overrides[name]?.[part] } }
-      const slot = slots.find((each) => each.entry.binding === binding)
-      if (!slot) {
-        slots.push({ declaration, entry })
-        continue
-      }
-      reconcile(slot.entry, entry)
-      if (!sameResource(slot.declaration, declaration) || !sameJson(slot.entry, entry)) {
-        failConflict(group, binding, slot.declaration, declaration)
+      for (let index = 0; index < count; index++) {
+        const binding = index + ((part === 'sampler' ? samplerBinding : undefined) ?? webgpu.binding)
+        const entry = { binding, visibility: VISIBILITY[stage], [part]: { ...parts[part], ...overrides[name]?.[part] } }
+        const slot = slots.find((each) => each.entry.binding === binding)
+        if (!slot) {
+          slots.push({ declaration, entry, index })
+          continue
+        }
+        reconcile(slot.entry, entry)
+        if (!sameResource(slot.declaration, declaration) || !sameJson(slot.entry, entry)) {
+          failConflict(group, binding, slot.declaration, declaration)
+        }
       }
     }
   }
@@ -92,8 +94,15 @@ export function bindGroupLayoutEntries<S extends Shader>(
   return mergeSlots(shaders, overrides).map((slots) => slots.map(({ entry }) => entry))
 }
 
-function bind({ declaration: { name, kind }, entry }: Slot, resources: Resources<Shader>): GPUBindGroupEntry {
+function bind(
+  { declaration: { name, kind, webgpu }, entry, index }: Slot,
+  resources: Resources<Shader>,
+): GPUBindGroupEntry {
   let given = resources[name] ?? fail(`the resource ${name} is missing`)
+  const { count } = webgpu!
+  if (count)
+    given =
+      (given as Element[]).length === count ? (given as Element[])[index] : fail(`${name} takes an array of ${count}`)
   if (kind === 'combinedImageSampler') {
     given = Array.isArray(given) ? given[entry.sampler ? 1 : 0] : fail(`${name} takes [texture, sampler]`)
   }

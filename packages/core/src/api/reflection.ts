@@ -69,6 +69,8 @@ export interface Resource {
 export interface WebgpuBinding {
   group: number
   binding: number
+  /** An array of resources is this many entries, from `binding` and from `samplerBinding` on, in row-major order. */
+  count?: number
   buffer?: { type: 'uniform' | 'storage' | 'read-only-storage'; minBindingSize: number }
   sampler?: { type: 'filtering' | 'non-filtering' | 'comparison' }
   texture?: {

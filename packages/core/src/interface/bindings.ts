@@ -1,6 +1,7 @@
 /** Numbers the resources, for SPIR-V as DXC does and for WebGPU so that none collide. */
 import type { BindingRulesOption } from '../api/binding-rules.ts'
 import type { CompileOptions } from '../api/options.ts'
+import { MOST_RESOURCE_ELEMENTS } from '../api/webgpu-arrays.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Resource } from '../ir/module.ts'
 import { findAttribute } from '../types/types.ts'
@@ -96,26 +97,42 @@ export function numbersOf(
   return reporter.fail('bad-attribute', `'${name}' takes whole numbers that are not negative`, attribute)
 }
 
-/** The numbers that are taken in each set. */
+/** The numbers that are taken in each set. A descriptor takes a run of `spanOf` them. */
 class Numbering {
+  private readonly spanOf: (descriptor: Descriptor) => number
   private readonly owners = new Map<number, Descriptor>()
-  /** No number below it is free, which keeps the search from starting over each time. */
-  private readonly cursors = new Map<number, number>()
+  /** For each span. No run below a cursor is free, which keeps the search from starting over each time. */
+  private readonly cursors: Map<number, number>[] = []
 
-  ownerOf(set: number, binding: number): Descriptor | undefined {
-    return this.owners.get(keyOf(set, binding))
+  constructor(spanOf: (descriptor: Descriptor) => number) {
+    this.spanOf = spanOf
+  }
+
+  /** What is in the way of a descriptor at this number. */
+  rivalOf(descriptor: Descriptor, binding: number): Descriptor | undefined {
+    const end = binding + this.spanOf(descriptor)
+    for (let number = binding; number < end; number++) {
+      const owner = this.owners.get(keyOf(descriptor.set, number))
+      if (owner !== undefined) return owner
+    }
+    return undefined
   }
 
   take(descriptor: Descriptor, binding: number): number {
-    if (!this.ownerOf(descriptor.set, binding)?.isUsed) this.owners.set(keyOf(descriptor.set, binding), descriptor)
+    const end = binding + this.spanOf(descriptor)
+    for (let number = binding; number < end; number++) {
+      const key = keyOf(descriptor.set, number)
+      if (!this.owners.get(key)?.isUsed) this.owners.set(key, descriptor)
+    }
     return binding
   }
 
   takeFree(descriptor: Descriptor, from: number): number {
+    const cursors = (this.cursors[this.spanOf(descriptor)] ??= new Map())
     const start = keyOf(descriptor.set, from)
-    let binding = this.cursors.get(start) ?? from
-    while (this.ownerOf(descriptor.set, binding) !== undefined) binding++
-    this.cursors.set(start, binding)
+    let binding = cursors.get(start) ?? from
+    while (this.rivalOf(descriptor, binding) !== undefined) binding++
+    cursors.set(start, binding)
     return this.take(descriptor, binding)
   }
 }
@@ -138,7 +155,7 @@ export function assignBindings(
   options: CompileOptions & BindingRulesOption,
   reporter: Reporter,
 ): void {
-  const numbering = new Numbering()
+  const numbering = new Numbering(() => 1)
   const ruleShift = ({ declaration, set }: Descriptor): number | undefined => {
     const registerClass = registerClassOf(declaration.type)
     return options.bindingRules?.shift({
@@ -162,7 +179,7 @@ export function assignBindings(
     if (binding > HIGHEST_NUMBER || set > HIGHEST_NUMBER) {
       reporter.fail('bad-binding', `the binding of '${resource.name}' does not fit in 32 bits`, descriptor.declaration)
     }
-    warnOfCollision(numbering.ownerOf(set, binding), descriptor, binding, reporter)
+    warnOfCollision(numbering.rivalOf(descriptor, binding), descriptor, binding, reporter)
     resource.binding = numbering.take(descriptor, binding)
   }
   for (const descriptor of unnumbered) {
@@ -182,13 +199,24 @@ function warnOfCollision(first: Descriptor | undefined, second: Descriptor, bind
 const WEBGPU_SHIFTS: Record<RegisterClass, number> = { b: 0, t: 100, s: 200, u: 300 }
 const SAMPLER_MOVE = WEBGPU_SHIFTS.s
 
+/** An array that is unbounded or too long has no entries, and keeps only its first number. */
+function webgpuSpan({ resource }: Descriptor): number {
+  const count = resource.dimensions.reduce((product, length) => product * length, 1)
+  return count >= 1 && count <= MOST_RESOURCE_ELEMENTS ? count : 1
+}
+
+/** Samplers give way first. Then an array does, since it would push aside several resources. */
+function readinessToMove(descriptor: Descriptor): number {
+  return (isSampler(descriptor) ? 2 : 0) + (webgpuSpan(descriptor) > 1 ? 1 : 0)
+}
+
 /** `pushConstants` stand in as a uniform buffer, at a number of its own in group 0. */
 export function assignWebgpuBindings(
   descriptors: readonly Descriptor[],
   pushConstants: readonly DeclaredResource[],
   options: CompileOptions,
 ): void {
-  const numbering = new Numbering()
+  const numbering = new Numbering(webgpuSpan)
   const shifts = options.bindingShift ?? WEBGPU_SHIFTS
   const wantedBy = ({ explicit, register }: Descriptor): number | undefined =>
     explicit ?? (register && register.index + (shifts[register.registerClass] ?? 0))
@@ -199,11 +227,11 @@ export function assignWebgpuBindings(
   }
   const numbered = descriptors.filter((descriptor) => wantedBy(descriptor) !== undefined)
   const displaced: Descriptor[] = []
-  for (const descriptor of [...numbered.filter((one) => !isSampler(one)), ...numbered.filter(isSampler)]) {
+  for (const descriptor of numbered.sort((a, b) => readinessToMove(a) - readinessToMove(b))) {
     let binding = wantedBy(descriptor)!
-    const first = numbering.ownerOf(descriptor.set, binding)
+    const first = numbering.rivalOf(descriptor, binding)
     if (first !== undefined && isSampler(descriptor) && !isSampler(first)) binding += SAMPLER_MOVE
-    if (numbering.ownerOf(descriptor.set, binding) === undefined) place(descriptor, numbering.take(descriptor, binding))
+    if (numbering.rivalOf(descriptor, binding) === undefined) place(descriptor, numbering.take(descriptor, binding))
     else displaced.push(descriptor)
   }
   for (const descriptor of displaced) place(descriptor, numbering.takeFree(descriptor, wantedBy(descriptor)!))

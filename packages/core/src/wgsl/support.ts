@@ -1,4 +1,5 @@
 /** Refuses the stages, types and operations that WebGPU lacks. Textures and stage variables have their own checks. */
+import { MOST_RESOURCE_ELEMENTS } from '../api/webgpu-arrays.ts'
 import type { Stage } from '../api/options.ts'
 import { type Position, WHOLE_FILE } from '../diagnostics/span.ts'
 import { type Instruction, type IrFunction, type Resource, Space, type SpecConstant } from '../ir/module.ts'
@@ -12,7 +13,6 @@ import { walkModule } from './walk.ts'
 const MOST_PARAMETERS = 255
 const MOST_MEMBERS = 16_383
 const MOST_ELEMENTS = 65_535
-const MOST_RESOURCE_ELEMENTS = 64
 const HIGHEST_OVERRIDE_ID = 65_535
 
 const STAGE_NAMES: Partial<Record<Stage, string>> = {
