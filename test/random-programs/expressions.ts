@@ -55,7 +55,15 @@ const PATTERNS: Record<Scalar, string[]> = {
   bool: [
     ...EVERY_TYPE,
     ...['<', '<=', '>', '>=', '==', '!='].flatMap((operator) => [...'IUF'].map((x) => `(${x} ${operator} ${x})`)),
-    ...['(!T)', '(!T)', '(!I)', 'and(T, T)', 'or(T, T)', '(T == T)', '(T != T)', '(I < U)', '((U & 1u) == 0u)'],
+    '(!T)',
+    '(!T)',
+    '(!I)',
+    'and(T, T)',
+    'or(T, T)',
+    '(T == T)',
+    '(T != T)',
+    '(I < U)',
+    '((U & 1u) == 0u)',
   ],
   int: [
     ...EVERY_INTEGER,
@@ -78,17 +86,20 @@ const PATTERNS: Record<Scalar, string[]> = {
   ],
   float: [
     ...EVERY_NUMBER,
-    ...[
-      '(-T)',
-      'abs(T)',
-      'saturate(T)',
-      'step(T, T)',
-      '(T % 8.0f)',
-      '(T + I % 9)',
-      '(T * B)',
-      'clamp(T, -9.0f, 20.0f)',
-    ],
-    ...['floor(T * 0.25f)', 'ceil(T / 4.0f)', 'trunc(T * 0.5f)', 'round(T * 0.5f)', '(frac(T * 0.25f) * 4.0f)'],
+
+    '(-T)',
+    'abs(T)',
+    'saturate(T)',
+    'step(T, T)',
+    '(T % 8.0f)',
+    '(T + I % 9)',
+    '(T * B)',
+    'clamp(T, -9.0f, 20.0f)',
+    'floor(T * 0.25f)',
+    'ceil(T / 4.0f)',
+    'trunc(T * 0.5f)',
+    'round(T * 0.5f)',
+    '(frac(T * 0.25f) * 4.0f)',
   ],
 }
 

@@ -7,7 +7,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error
 })
 
-process.exitCode = main(process.argv.slice(2), {
+process.exitCode = await main(process.argv.slice(2), {
   readInput: () => readFileSync(0),
   print: (text) => process.stdout.write(text),
   printError: (text) => process.stderr.write(text),

@@ -7,7 +7,6 @@ import type { CompileResult } from '../api/result.ts'
 import { validateOptions } from '../api/validate-options.ts'
 import { compile } from '../compiler.ts'
 import { ShaderFiles } from '../files/shader-files.ts'
-import { disassemble, dumpTree } from '../inspect.ts'
 import { preprocessToText } from '../preprocess/index.ts'
 import { CommandError, STANDARD_INPUT, type Command } from './command.ts'
 import { databaseText } from './database.ts'
@@ -82,7 +81,12 @@ function withEntryPointName(result: CompileResult, entryPoint: string): CompileR
   }
 }
 
-export function runJob(command: Command, argument: string, readInput: () => string): Job {
+/** Loading it takes longer than most compiles do. */
+function loadInspect(): Promise<typeof import('../inspect.ts')> {
+  return import('../inspect.ts')
+}
+
+export async function runJob(command: Command, argument: string, readInput: () => string): Promise<Job> {
   const { reports } = command
   const isInput = argument === STANDARD_INPUT
   const file = isInput ? STANDARD_INPUT_NAME : argument
@@ -97,9 +101,9 @@ export function runJob(command: Command, argument: string, readInput: () => stri
   const { spirv, reflection, wgsl, warnings, includes } = result
   const path = outputPath(command, file, reflection)
   const printed = [
-    reports.has('tree') ? files.run(dumpTree, options) : '',
+    reports.has('tree') ? files.run((await loadInspect()).dumpTree, options) : '',
     reports.has('database') ? databaseText(reflection) : '',
-    reports.has('listing') ? disassemble(spirv) : '',
+    reports.has('listing') ? (await loadInspect()).disassemble(spirv) : '',
     path === undefined ? (wgsl ?? '') : '',
   ]
   return {

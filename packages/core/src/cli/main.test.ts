@@ -35,10 +35,10 @@ afterEach(() => {
 })
 
 /** In `line`, a + stands for a space within an argument. */
-function hlslc(line, input = '') {
+async function hlslc(line, input = '') {
   const run = { out: '', errors: '' }
   const args = line.match(/\S+/g)?.map((argument) => argument.replaceAll('+', ' ')) ?? []
-  const status = main(args, {
+  const status = await main(args, {
     readInput: () => Buffer.from(input),
     print: (text) => (run.out += text),
     printError: (text) => (run.errors += text),
@@ -46,26 +46,26 @@ function hlslc(line, input = '') {
   return { status, ...run }
 }
 
-function succeed(line, input) {
-  const { status, out, errors } = hlslc(line, input)
+async function succeed(line, input) {
+  const { status, out, errors } = await hlslc(line, input)
   expect({ status, errors: status === 0 ? '' : errors }).toEqual({ status: 0, errors: '' })
   return out
 }
 
-const reflect = (line, input) => JSON.parse(succeed(`--reflect ${line}`, input))
+const reflect = async (line, input) => JSON.parse(await succeed(`--reflect ${line}`, input))
 const wordsOf = (path) => new Uint32Array(Uint8Array.from(readFileSync(path)).buffer)
 const newFiles = () => readdirSync('.').filter((name) => !(name in FILES) && name !== 'my lib')
 
 describe('outputs', () => {
-  test('with no output flag it only checks', () => {
-    expect(succeed('red.frag.hlsl')).toBe('')
+  test('with no output flag it only checks', async () => {
+    expect(await succeed('red.frag.hlsl')).toBe('')
     expect(newFiles()).toEqual([])
   })
 
-  test('-V names each output after its stage, and --out-dir after its input', () => {
-    succeed('-D -V red.frag.hlsl pass.vert')
+  test('-V names each output after its stage, and --out-dir after its input', async () => {
+    await succeed('-D -V red.frag.hlsl pass.vert')
     expect(newFiles()).toEqual(['frag.spv', 'vert.spv'])
-    succeed('-D -V --out-dir out/spirv red.frag.hlsl blue.frag.hlsl')
+    await succeed('-D -V --out-dir out/spirv red.frag.hlsl blue.frag.hlsl')
     expect(readdirSync('out/spirv')).toEqual(['blue.frag.spv', 'red.frag.spv'])
     expect(wordsOf('out/spirv/red.frag.spv')).toEqual(wordsOf('frag.spv'))
   })
@@ -75,78 +75,80 @@ describe('outputs', () => {
     ['--target-env vulkan1.1', 0x10300],
     ['--target-env=vulkan1.3', 0x10600],
     ['--target-env spirv1.4 --target-env vulkan1.1', 0x10400],
-  ])('the SPIR-V version of "%s"', (flags, version) => {
-    succeed(`-V ${flags} red.frag.hlsl -o red.spv`)
+  ])('the SPIR-V version of "%s"', async (flags, version) => {
+    await succeed(`-V ${flags} red.frag.hlsl -o red.spv`)
     expect(wordsOf('red.spv')[1]).toBe(version)
   })
 
-  test('--vn and -x hold the same words as the binary, and -H lists them', () => {
-    const listing = succeed('-H red.frag.hlsl')
-    succeed('-V --vn red_words -o red.h red.frag.hlsl')
-    succeed('-V -x -o red.txt red.frag.hlsl')
+  test('--vn and -x hold the same words as the binary, and -H lists them', async () => {
+    const listing = await succeed('-H red.frag.hlsl')
+    await succeed('-V --vn red_words -o red.h red.frag.hlsl')
+    await succeed('-V -x -o red.txt red.frag.hlsl')
     const header = readFileSync('red.h', 'utf8')
     expect(header).toBe(`#pragma once\nconst uint32_t red_words[] = {\n${readFileSync('red.txt', 'utf8')}};\n`)
     expect(Uint32Array.from(header.match(/0x\w{8}/g), Number)).toEqual(wordsOf('frag.spv'))
     expect(listing).toBe(disassemble(wordsOf('frag.spv')))
   })
 
-  test('-i prints the tree', () => {
-    expect(succeed('-i red.frag.hlsl')).toBe(dumpTree(FILES['red.frag.hlsl'], { stage: 'fragment' }))
+  test('-i prints the tree', async () => {
+    expect(await succeed('-i red.frag.hlsl')).toBe(dumpTree(FILES['red.frag.hlsl'], { stage: 'fragment' }))
   })
 
-  test('--wgsl goes to standard output, or to -o', () => {
-    const wgsl = succeed('--wgsl red.frag.hlsl')
+  test('--wgsl goes to standard output, or to -o', async () => {
+    const wgsl = await succeed('--wgsl red.frag.hlsl')
     expect(wgsl).toContain('@fragment')
-    expect(succeed('--wgsl red.frag.hlsl -o red.wgsl')).toBe('')
+    expect(await succeed('--wgsl red.frag.hlsl -o red.wgsl')).toBe('')
     expect(readFileSync('red.wgsl', 'utf8')).toBe(wgsl)
   })
 
-  test('--depfile lists the includes, escaped for Make', () => {
-    succeed('-V -Imy+lib -DWIDTH=1 sized.hlsl -o a$b.spv --depfile deps.d')
+  test('--depfile lists the includes, escaped for Make', async () => {
+    await succeed('-V -Imy+lib -DWIDTH=1 sized.hlsl -o a$b.spv --depfile deps.d')
     expect(readFileSync('deps.d', 'utf8')).toBe('a$$b.spv: sized.hlsl my\\ lib/size.hlsli\n')
   })
 
-  test('--reflect of several files is one JSON object', () => {
-    expect(reflect('red.frag.hlsl pass.vert')).toMatchObject({
+  test('--reflect of several files is one JSON object', async () => {
+    expect(await reflect('red.frag.hlsl pass.vert')).toMatchObject({
       'red.frag.hlsl': { stage: 'fragment' },
       'pass.vert': { stage: 'vertex' },
     })
   })
 
-  test('--help and --version need no file', () => {
-    expect(succeed('--help')).toMatch(/^ {2}-DNAME\[=TEXT\] +Define a macro$/m)
-    expect(succeed('--version')).toMatch(/^hlslc \d+\.\d+\.\d+/)
+  test('--help and --version need no file', async () => {
+    expect(await succeed('--help')).toMatch(/^ {2}-DNAME\[=TEXT\] +Define a macro$/m)
+    expect(await succeed('--version')).toMatch(/^hlslc \d+\.\d+\.\d+/)
   })
 })
 
 describe('inputs', () => {
-  test('macros are defined and taken back in order', () => {
-    const size = (flags) => reflect(`-S comp -e Fill -I my+lib ${flags} sized.hlsl`).workgroupSize
-    expect(size('-DWIDTH=2 --define-macro HEIGHT=5')).toEqual([2, 5, 1])
-    expect(size('-DWIDTH=2 -DHEIGHT=5 -UHEIGHT -DWIDTH=4')).toEqual([4, 3, 1])
-    expect(size('-V -DWIDTH=VULKAN')).toEqual([100, 3, 1])
+  test('macros are defined and taken back in order', async () => {
+    const size = async (flags) => (await reflect(`-S comp -e Fill -I my+lib ${flags} sized.hlsl`)).workgroupSize
+    expect(await size('-DWIDTH=2 --define-macro HEIGHT=5')).toEqual([2, 5, 1])
+    expect(await size('-DWIDTH=2 -DHEIGHT=5 -UHEIGHT -DWIDTH=4')).toEqual([4, 3, 1])
+    expect(await size('-V -DWIDTH=VULKAN')).toEqual([100, 3, 1])
   })
 
-  test('-E prints the source with its macros replaced', () => {
-    expect(succeed('-E -Imy+lib -DWIDTH=8 sized.hlsl').replaceAll(/\s/g, '')).toContain('[numthreads(8,3,1)]voidFill')
+  test('-E prints the source with its macros replaced', async () => {
+    expect((await succeed('-E -Imy+lib -DWIDTH=8 sized.hlsl')).replaceAll(/\s/g, '')).toContain(
+      '[numthreads(8,3,1)]voidFill',
+    )
   })
 
-  test.each(['--stdin', '-'])('%s reads standard input, with includes from the current folder', (flag) => {
-    expect(reflect(`${flag} -S frag`, '#include "red.frag.hlsl"').stage).toBe('fragment')
+  test.each(['--stdin', '-'])('%s reads standard input, with includes from the current folder', async (flag) => {
+    expect((await reflect(`${flag} -S frag`, '#include "red.frag.hlsl"')).stage).toBe('fragment')
   })
 
-  test('-D selects the rules that glslang has, unless a version is given', () => {
+  test('-D selects the rules that glslang has, unless a version is given', async () => {
     const source = '[numthreads(__HLSL_VERSION - 2000, 1, 1)] void main() {}'
-    const year = (flags) => reflect(`--stdin ${flags}`, source).workgroupSize[0]
-    expect([year(''), year('-D'), year('--hlsl-version 2021 -D')]).toEqual([21, 18, 21])
+    const year = async (flags) => (await reflect(`--stdin ${flags}`, source)).workgroupSize[0]
+    expect([await year(''), await year('-D'), await year('--hlsl-version 2021 -D')]).toEqual([21, 18, 21])
   })
 
-  test('flags reach the compile options', () => {
+  test('flags reach the compile options', async () => {
     const source = `
       cbuffer Data { half narrow; float3x2 matrix32; float list[2]; };
       float4 main(float2 uv : UV) : SV_Target { return narrow + list[1] + matrix32[0].x; }`
     const flags = '--hlsl-enable-16bit-types --layout scalar --matrix-packing row --semantic-location UV=5'
-    expect(reflect(`- -S frag ${flags}`, source)).toMatchObject({
+    expect(await reflect(`- -S frag ${flags}`, source)).toMatchObject({
       inputs: [{ location: 5 }],
       resources: [{ layout: { members: [{ size: 2 }, { rowMajor: true }, { arrayStride: 4 }] } }],
     })
@@ -154,9 +156,9 @@ describe('inputs', () => {
 })
 
 describe('failures', () => {
-  test('one broken shader stops every output, and leaves an older one alone', () => {
+  test('one broken shader stops every output, and leaves an older one alone', async () => {
     writeFileSync('vert.spv', 'older')
-    const { status, out, errors } = hlslc('-V -H pass.vert broken.frag.hlsl absent.frag --depfile deps.d')
+    const { status, out, errors } = await hlslc('-V -H pass.vert broken.frag.hlsl absent.frag --depfile deps.d')
     expect({ status, out }).toEqual({ status: 2, out: '' })
     expect(errors).toMatch(/^broken\.frag\.hlsl:2:10: error: .*missing/)
     expect(errors).toMatch(/^absent\.frag:1:1: error: cannot read/m)
@@ -164,11 +166,11 @@ describe('failures', () => {
     expect(readFileSync('vert.spv', 'utf8')).toBe('older')
   })
 
-  test('a warning goes to standard error, and can be silenced or made an error', () => {
-    const run = (flags) => hlslc(`- ${flags}`, 'float2 main(float4 a : A) : SV_Target { return a; }')
-    expect(run('')).toMatchObject({ status: 0, out: '', errors: expect.stringContaining('warning:') })
-    expect(run('-w')).toMatchObject({ status: 0, errors: '' })
-    expect(run('--warning all=error').status).toBe(2)
+  test('a warning goes to standard error, and can be silenced or made an error', async () => {
+    const run = async (flags) => await hlslc(`- ${flags}`, 'float2 main(float4 a : A) : SV_Target { return a; }')
+    expect(await run('')).toMatchObject({ status: 0, out: '', errors: expect.stringContaining('warning:') })
+    expect(await run('-w')).toMatchObject({ status: 0, errors: '' })
+    expect((await run('--warning all=error')).status).toBe(2)
   })
 
   test.each([
@@ -187,15 +189,17 @@ describe('failures', () => {
     ['-V red.frag.hlsl blue.frag.hlsl', 'would both be written to frag.spv'],
     ['--depfile deps.d pass.vert', '--depfile needs an output file'],
     ['-V pass.vert --depfile my+lib', 'cannot write my lib'],
-  ])('"%s" is refused', (line, message) => {
-    expect(hlslc(line)).toEqual({ status: 1, out: '', errors: expect.stringContaining(message) })
+  ])('"%s" is refused', async (line, message) => {
+    expect(await hlslc(line)).toEqual({ status: 1, out: '', errors: expect.stringContaining(message) })
     expect(newFiles()).toEqual([])
   })
 })
 
 describeWith(['spirv-val'], '--source-entrypoint', () => {
-  test.each(['m', 'four', 'a_much_longer_name'])('renames the entry point to %s', (name) => {
-    expect(succeed(`-H --sep main -e ${name} pass.vert`)).toMatch(new RegExp(`EntryPoint Vertex \\d+ +"${name}" \\d`))
+  test.each(['m', 'four', 'a_much_longer_name'])('renames the entry point to %s', async (name) => {
+    expect(await succeed(`-H --sep main -e ${name} pass.vert`)).toMatch(
+      new RegExp(`EntryPoint Vertex \\d+ +"${name}" \\d`),
+    )
     validateSpirv(wordsOf('vert.spv'))
   })
 })
@@ -233,15 +237,15 @@ describeWith(['glslangValidator'], 'beside glslang', () => {
     '-S frag --stb 200 --stb 0 1',
     '--stb frag 20 --stb vert 70 --ssb frag 40 0 -S frag',
     '-S frag --stb frag 20 --stb vert 70',
-  ])('the bindings of %s', (shifts) => {
+  ])('the bindings of %s', async (shifts) => {
     const flags = `-D -Od -e main --amb ${shifts}`
     const { printed } = runGlslang(RESOURCES, ['-H', ...flags.split(' ')])
     const theirs = [...printed.matchAll(/\((\w+)\) Binding (\d+)/g)].map(([, name, binding]) => [name, Number(binding)])
-    const ours = reflect(`${flags} --stdin`, RESOURCES).resources.map(({ name, binding }) => [name, binding])
+    const ours = (await reflect(`${flags} --stdin`, RESOURCES)).resources.map(({ name, binding }) => [name, binding])
     expect(Object.fromEntries(ours)).toEqual(Object.fromEntries(theirs))
   })
 
-  test('-q', () => {
+  test('-q', async () => {
     const source = `
       cbuffer Frame : register(b2) { float4x4 view; int2 size; float2x3 skew; };
       Texture2D<uint> ids : register(t3);
@@ -250,6 +254,6 @@ describeWith(['glslangValidator'], 'beside glslang', () => {
       }`
     const lines = (text) => text.split('\n').filter(Boolean).sort()
     const { printed } = runGlslang(source, '-D -q -S vert -e main'.split(' '))
-    expect(lines(succeed('-D -q -S vert -e main --stdin', source))).toEqual(lines(printed))
+    expect(lines(await succeed('-D -q -S vert -e main --stdin', source))).toEqual(lines(printed))
   })
 })

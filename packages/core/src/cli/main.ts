@@ -19,12 +19,12 @@ export interface Terminal {
 const STATUS = { success: 0, badCommand: 1, badShader: 2 }
 
 /** Runs `hlslc`, and returns its exit status. */
-export function main(args: readonly string[], terminal: Terminal): number {
+export async function main(args: readonly string[], terminal: Terminal): Promise<number> {
   try {
     const command = parseArguments(args)
     if (command.reports.has('help')) terminal.print(helpText())
     else if (command.reports.has('version')) terminal.print(`hlslc ${version}\n`)
-    else return compileFiles(command, terminal)
+    else return await compileFiles(command, terminal)
     return STATUS.success
   } catch (error) {
     if (!(error instanceof CommandError)) throw error
@@ -34,11 +34,11 @@ export function main(args: readonly string[], terminal: Terminal): number {
 }
 
 /** Reports the errors of every file, and writes nothing unless all of them compile. */
-function compileFiles(command: Command, terminal: Terminal): number {
+async function compileFiles(command: Command, terminal: Terminal): Promise<number> {
   const jobs: Job[] = []
   for (const file of command.files) {
     try {
-      const job = runJob(command, file, () => decodeSource(terminal.readInput()))
+      const job = await runJob(command, file, () => decodeSource(terminal.readInput()))
       printDiagnostics(job.warnings, terminal)
       jobs.push(job)
     } catch (error) {
