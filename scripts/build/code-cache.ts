@@ -26,6 +26,8 @@ export function makeCodeCache(): Buffer {
           entryPoint: name,
           defines: { WARM: 1 },
           spirvVersion: '1.3',
+          hlslVersion: 2018,
+          layout: 'directx',
         })
       }
     } catch (error) {

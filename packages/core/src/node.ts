@@ -18,6 +18,5 @@ export interface CompileFileOptions extends CompileOptions {
 /** Reads a shader and its includes, and compiles it. Nothing is cached. */
 export function compileFile(path: string, options: CompileFileOptions = {}): CompileResult {
   validateOptions(options, ['includeDirs'])
-  const { includeDirs, ...compileOptions } = options
-  return new ShaderFiles(path, includeDirs).run(compile, compileOptions)
+  return new ShaderFiles(path, options.includeDirs).run(compile, options)
 }

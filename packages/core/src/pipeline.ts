@@ -20,7 +20,7 @@ import type { EntryPoint } from './interface/stage/index.ts'
 import { createEvaluator, lower, type LoweredEntryPoint } from './lower/index.ts'
 import type { Target } from './lower/lowering.ts'
 import { parse } from './parse/index.ts'
-import { legalize, usedResources } from './passes/legalize.ts'
+import { legalize } from './passes/legalize.ts'
 import { optimize } from './passes/optimize.ts'
 import { preprocess } from './preprocess/index.ts'
 import { writeSpirv } from './spirv/index.ts'
@@ -60,15 +60,19 @@ export function withIncludes<T>(includes: string[], work: () => T): T {
 
 export function generate(analysis: Analysis, entry: EntryPoint): CompiledEntryPoint {
   const { program, options, reporter } = analysis
-  const { module, descriptors, pushConstants, reflectStage } = lowerToLegal(analysis, entry, 'spirv')
+  const { lowered, descriptors, pushConstants } = lowerToLegal(analysis, entry, 'spirv')
+  const { module } = lowered
   const shouldOptimize = options.optimize ?? true
   if (shouldOptimize) optimize(module)
   const written = writeSpirv(module, { spirvVersion: options.spirvVersion, optimize: shouldOptimize }, reporter)
 
+  const { inputs, outputs, builtins } = lowered.reflectStage()
   const reflection: Reflection = {
     stage: entry.stage,
     entryPoint: module.entry.name,
-    ...reflectStage(),
+    inputs,
+    outputs,
+    builtins,
     resources: descriptors.map((descriptor) => reflectDescriptor(descriptor, options)),
     specConstants: reflectSpecConstants(program),
     capabilities: written.capabilities,
@@ -86,7 +90,8 @@ export function generate(analysis: Analysis, entry: EntryPoint): CompiledEntryPo
   return compiled
 }
 
-interface LegalEntryPoint extends LoweredEntryPoint {
+interface LegalEntryPoint {
+  readonly lowered: LoweredEntryPoint
   readonly descriptors: Descriptor[]
   readonly pushConstants: DeclaredResource | undefined
 }
@@ -94,19 +99,18 @@ interface LegalEntryPoint extends LoweredEntryPoint {
 /** The interface is settled here, ahead of any optimisation, so that it cannot depend on that. */
 function lowerToLegal({ program, options, reporter }: Analysis, entry: EntryPoint, target: Target): LegalEntryPoint {
   const lowered = lower(program, entry, target, options, reporter)
-  legalize(lowered.module, reporter)
-  const used = usedResources(lowered.module)
+  const used = legalize(lowered.module, reporter)
   requireSuppliable(lowered.resources, used, entry.stage, reporter)
   const descriptors = listDescriptors(lowered.resources, used, reporter)
   assignBindings(descriptors, options, reporter)
-  return { ...lowered, descriptors, pushConstants: choosePushConstants(lowered.resources, used, reporter) }
+  return { lowered, descriptors, pushConstants: choosePushConstants(lowered.resources, used, reporter) }
 }
 
 /** The WGSL writer rewrites its module, so it gets one of its own and cannot change the SPIR-V. */
 function generateWgsl(analysis: Analysis, entry: EntryPoint, reflection: Reflection): string {
-  const { module, descriptors, pushConstants } = lowerToLegal(analysis, entry, 'wgsl')
+  const { lowered, descriptors, pushConstants } = lowerToLegal(analysis, entry, 'wgsl')
   assignWebgpuBindings(descriptors, pushConstants === undefined ? [] : [pushConstants], analysis.options)
-  const { text, bindings, features } = writeWgsl(module, analysis.reporter)
+  const { text, bindings, features } = writeWgsl(lowered.module, analysis.reporter)
   const attach = (reflected: Pick<Reflection['resources'][number], 'webgpu'>, { resource }: DeclaredResource): void => {
     const binding = bindings.get(resource)
     if (binding !== undefined) reflected.webgpu = binding

@@ -39,7 +39,8 @@ export class ShaderFiles {
   /** Calls `compile` or its like on these files, and tells a refusal which paths were missing. */
   run<Result>(compile: (source: string, options: SourceOptions) => Result, options: CompileOptions): Result {
     try {
-      return compile(this.source, { ...options, fileName: this.fileName, resolveInclude: this.resolveInclude })
+      const own = { fileName: this.fileName, resolveInclude: this.resolveInclude, includeDirs: undefined }
+      return compile(this.source, Object.assign({}, options, own))
     } catch (error) {
       if (error instanceof CompileError) {
         error.includes = [...this.includers.keys()]

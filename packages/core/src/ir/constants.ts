@@ -1,4 +1,4 @@
-import type { Instruction, Module } from './module.ts'
+import { type Instruction, type Module, NO_OPERANDS } from './module.ts'
 import { Op } from './ops.ts'
 import type { Scalar } from './payloads.ts'
 import { toScalar } from './scalars.ts'
@@ -24,7 +24,7 @@ export class ConstantTable {
     const known = (this.scalars[type.id] ??= new Map<Scalar | string, Instruction>())
     let constant = known.get(key)
     if (constant === undefined) {
-      constant = this.module.create(Op.Constant, type, [], exact)
+      constant = this.module.create(Op.Constant, type, NO_OPERANDS, exact)
       known.set(key, constant)
     }
     return constant

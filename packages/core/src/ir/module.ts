@@ -37,8 +37,13 @@ export enum Space {
 
 export type Block = Instruction[]
 
-export const NO_OPERANDS: Instruction[] = []
-const NO_BLOCKS: Block[] = []
+/** V8 takes a plain `[]` for an array of numbers, and code that meets both kinds of array is slower. */
+function emptyArrayOfObjects<T>(): T[] {
+  return [null as T].slice(1)
+}
+
+export const NO_OPERANDS: Instruction[] = emptyArrayOfObjects()
+const NO_BLOCKS: Block[] = emptyArrayOfObjects()
 
 export class Instruction {
   /** Unique in the module and below its `bound`, so that passes can keep their data in arrays. */

@@ -1,6 +1,7 @@
 /** Removes what no effect depends on. A store to a variable counts only once something that is needed reads that. */
 import { type Block, type Instruction, type Module, Space } from '../ir/module.ts'
 import { hasEffect, Op } from '../ir/ops.ts'
+import { byteTable } from '../memory/slab.ts'
 import { rootOf } from './walk.ts'
 
 export function removeDeadCode(module: Module): void {
@@ -18,7 +19,7 @@ class Liveness {
   private readonly pending: Instruction[] = []
 
   constructor(bound: number) {
-    this.isLive = new Uint8Array(bound)
+    this.isLive = byteTable(bound)
     this.parents = new Array<Instruction | undefined>(bound)
     this.earlierStores = new Array<Instruction | undefined>(bound)
   }

@@ -100,12 +100,14 @@ class Inliner {
       }
       target.push(instruction)
       if (original.blocks.length === 0) continue
-      instruction.blocks = original.blocks.map((inner, index) => {
+      if (copies) instruction.blocks = original.blocks.slice()
+      const { blocks } = instruction
+      for (let j = 0; j < blocks.length; j++) {
         const expanded: Block = []
-        const isHead = isInLoopHead || (original.op === Op.Loop && index !== 1)
-        this.expand(inner, inner.length, expanded, copies, depth + 1, isHead)
-        return expanded
-      })
+        const isHead = isInLoopHead || (original.op === Op.Loop && j !== 1)
+        this.expand(blocks[j], blocks[j].length, expanded, copies, depth + 1, isHead)
+        blocks[j] = expanded
+      }
     }
     return false
   }

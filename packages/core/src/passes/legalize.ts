@@ -5,7 +5,7 @@
  */
 import { LIMITS } from '../diagnostics/limits.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
-import { type Instruction, type IrFunction, type Module, type Resource, Space } from '../ir/module.ts'
+import { type Block, type IrFunction, type Module, type Resource, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { holdsHandles } from '../ir/types.ts'
 import { removeDeadCode } from './dead-code.ts'
@@ -14,11 +14,11 @@ import { inline } from './inline.ts'
 import { traceInputs } from './input-tracing.ts'
 import { localizePrivates } from './privates.ts'
 import { simplify } from './simplify.ts'
-import { forEachInstruction } from './walk.ts'
 
-export function legalize(module: Module, reporter: Reporter): void {
-  const { hasLooseHandles, tracesInputs, toInline } = survey(module)
-  if (!hasLooseHandles && !tracesInputs) return
+/** Gives the resources that the module then uses, with their counters. */
+export function legalize(module: Module, reporter: Reporter): Set<Resource> {
+  const { hasLooseHandles, tracesInputs, toInline, used } = new Survey(module)
+  if (!hasLooseHandles && !tracesInputs) return used
   const requireRoom = (): void => {
     if (module.bound <= LIMITS.instructions) return
     reporter.fail('limit-exceeded', `the shader needs more than ${LIMITS.instructions} instructions`, module.entry.at)
@@ -28,47 +28,64 @@ export function legalize(module: Module, reporter: Reporter): void {
   simplify(module, tracesInputs ? 'everything' : 'handles')
   removeDeadCode(module)
   if (tracesInputs) traceInputs(module, reporter)
-  if (survey(module).hasLooseHandles) numberHandles(module, reporter, requireRoom)
+  const forwarded = new Survey(module)
+  if (!forwarded.hasLooseHandles) return forwarded.used
+  numberHandles(module, reporter, requireRoom)
+  return new Survey(module).used
 }
 
-function isLooseHandle({ op, type }: Instruction): boolean {
-  return holdsHandles(type) && (op !== Op.Resource || type.kind === 'array')
-}
+class Survey {
+  hasLooseHandles = false
+  tracesInputs = false
+  readonly toInline = new Set<IrFunction>()
+  /** Complete only where no handle is loose. */
+  readonly used = new Set<Resource>()
+  /** What these need is known only in the entry point, so their callers are inlined too. */
+  private readonly needingEntry = new Set<IrFunction>()
 
-function survey(module: Module): { hasLooseHandles: boolean; tracesInputs: boolean; toInline: Set<IrFunction> } {
-  let hasLooseHandles = false
-  let tracesInputs = false
-  const toInline = new Set<IrFunction>()
-  // What these need is known only in the entry point, so their callers are inlined too.
-  const needingEntry = new Set<IrFunction>()
-  for (const callee of module.functions) {
-    forEachInstruction(callee.body, (instruction) => {
-      const { op, operands } = instruction
-      if (op === Op.AttributeAtVertex || op === Op.Interpolate) {
-        tracesInputs = true
-        needingEntry.add(callee)
-      } else if (op === Op.Call && needingEntry.has(instruction.data as IrFunction)) {
-        needingEntry.add(callee)
-      } else if (operands.length > 0 && operands[0].space === Space.Private && holdsHandles(operands[0].type)) {
-        hasLooseHandles = true
-        needingEntry.add(callee)
+  constructor({ functions }: Module) {
+    for (const callee of functions) {
+      this.visit(callee.body, callee)
+      const passesHandles = holdsHandles(callee.returnType) || callee.parameters.some(({ type }) => holdsHandles(type))
+      this.hasLooseHandles ||= passesHandles
+      if (passesHandles || this.needingEntry.has(callee)) this.toInline.add(callee)
+    }
+  }
+
+  /** A loose handle either is an array of them, or passes through a variable, a composite or a function. */
+  private visit(block: Block, owner: IrFunction): void {
+    for (let i = 0; i < block.length; i++) {
+      const { op, type, data, operands, blocks } = block[i]
+      switch (op) {
+        case Op.Resource:
+          this.used.add(data as Resource)
+          if (type.kind === 'array') this.hasLooseHandles = true
+          break
+        case Op.Counter:
+          if (operands[0].op === Op.Resource) this.used.add((operands[0].data as Resource).counter!)
+          break
+        case Op.Variable:
+        case Op.Construct:
+          if (holdsHandles(type)) this.hasLooseHandles = true
+          break
+        case Op.Access:
+        case Op.Load:
+        case Op.Store:
+          if (operands[0].space !== Space.Private || !holdsHandles(operands[0].type)) break
+          this.hasLooseHandles = true
+          this.needingEntry.add(owner)
+          break
+        case Op.AttributeAtVertex:
+        case Op.Interpolate:
+          this.tracesInputs = true
+          this.needingEntry.add(owner)
+          break
+        case Op.Call:
+          if (this.needingEntry.has(data as IrFunction)) this.needingEntry.add(owner)
+          break
+        default:
+          for (let j = 0; j < blocks.length; j++) this.visit(blocks[j], owner)
       }
-      hasLooseHandles ||= isLooseHandle(instruction)
-    })
-    const passesHandles = holdsHandles(callee.returnType) || callee.parameters.some(isLooseHandle)
-    hasLooseHandles ||= passesHandles
-    if (passesHandles || needingEntry.has(callee)) toInline.add(callee)
+    }
   }
-  return { hasLooseHandles, tracesInputs, toInline }
-}
-
-/** Of a legal module, with their counters. */
-export function usedResources(module: Module): Set<Resource> {
-  const used = new Set<Resource>()
-  const visit = ({ op, data, operands }: Instruction): void => {
-    if (op === Op.Resource) used.add(data as Resource)
-    else if (op === Op.Counter) used.add((operands[0].data as Resource).counter!)
-  }
-  if (module.resources.length > 0) for (const { body } of module.functions) forEachInstruction(body, visit)
-  return used
 }

@@ -161,7 +161,8 @@ class Simplifier extends Builder {
       return
     }
     replaceOperands(instruction, this.replacements)
-    const [whole, index] = instruction.operands
+    const whole = instruction.operands[0]
+    const index = instruction.operands[1]
     // The targets refuse a constant index that is out of range, though its result is merely undefined.
     if (index.op === Op.Constant && isOutOfRange(index.data as number, partCount(whole.type))) {
       instruction.operands[1] = this.constants.int(0)
@@ -207,7 +208,8 @@ class Simplifier extends Builder {
   }
 
   private rewriteStore(instruction: Instruction): void {
-    const [pointer, given] = instruction.operands
+    const pointer = instruction.operands[0]
+    const given = instruction.operands[1]
     const value = this.replacements[given.id] ?? given
     const slot = this.survey.slots[pointer.id]
     if (slot?.isTracked) return this.storeSlot(slot, value)

@@ -2,6 +2,7 @@
 import type { Block, Instruction, Module } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { partCount, partType, type Type } from '../ir/types.ts'
+import { intTable } from '../memory/slab.ts'
 
 /** A longer array stays whole, since copying it would take an instruction for each element. */
 const LONGEST_SPLIT = 32
@@ -41,7 +42,7 @@ export class SlotSurvey {
 
   constructor(module: Module, isWanted: (type: Type) => boolean) {
     this.slots = new Array<Slot | undefined>(module.bound)
-    this.ranges = new Int32Array(module.bound * 2)
+    this.ranges = intTable(module.bound * 2)
     this.isWanted = isWanted
   }
 

@@ -1,6 +1,7 @@
 import type { DiagnosticNote } from '../api/diagnostic.ts'
 import { type Locator, noteAt, type Place } from '../diagnostics/place.ts'
 import { type Position, WHOLE_FILE } from '../diagnostics/span.ts'
+import { byteTable, intTable } from '../memory/slab.ts'
 import { type Location, Locations, type LooseToken, looseToken, useEnd, useStart } from './locations.ts'
 import { isPunctuator, spellPunctuator, Token } from './token.ts'
 
@@ -38,8 +39,8 @@ export class TokenStream implements Locator {
 
   constructor(mainFileName: string, capacity: number) {
     this.mainFileName = mainFileName
-    this.kinds = new Uint8Array(capacity + LOOK_AHEAD)
-    this.origins = new Int32Array(capacity)
+    this.kinds = byteTable(capacity + LOOK_AHEAD)
+    this.origins = intTable(capacity)
   }
 
   get length(): number {
@@ -133,9 +134,9 @@ export class TokenStream implements Locator {
   private grow(): void {
     const { kinds, origins } = this
     const capacity = origins.length * 4
-    this.kinds = new Uint8Array(capacity + LOOK_AHEAD)
+    this.kinds = byteTable(capacity + LOOK_AHEAD)
     this.kinds.set(kinds)
-    this.origins = new Int32Array(capacity)
+    this.origins = intTable(capacity)
     this.origins.set(origins)
   }
 }

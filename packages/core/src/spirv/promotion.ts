@@ -1,6 +1,7 @@
 /** Finds the local variables that need no memory, and the branches and loops that assign to each. */
 import type { Block, Instruction, Module } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
+import { intTable } from '../memory/slab.ts'
 
 /** Every edge out of a construct costs one step for each of these, so the bound keeps the work linear. */
 const MOST_VARIABLES_A_CONSTRUCT = 256
@@ -19,11 +20,11 @@ export class Promotion {
   private readonly assigned = new Map<Instruction, Instruction[]>()
   private readonly open: OpenConstruct[] = []
   /** For each promoted variable, the time of its declaration or latest store. For anything else, 0. */
-  private readonly touchedAt: Uint32Array
+  private readonly touchedAt: Int32Array
   private time = 1
 
   constructor(module: Module, isEnabled: boolean) {
-    this.touchedAt = new Uint32Array(module.bound)
+    this.touchedAt = intTable(module.bound)
     if (isEnabled) for (const { body } of module.functions) this.scan(body)
   }
 

@@ -2,11 +2,12 @@ import { WHOLE_FILE } from '../diagnostics/span.ts'
 import { Instruction, NO_OPERANDS } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import type { Type } from '../ir/types.ts'
+import { byteTable, intTable } from '../memory/slab.ts'
 
 /** What the writer knows of each instruction. It is kept here because the IR must not change: WGSL reads it too. */
 export class ValueTable {
   /** SPIR-V's id, or 0 until the first mention. */
-  readonly ids: Uint32Array
+  readonly ids: Int32Array
   readonly isLive: Uint8Array
   /** For a load from a promoted variable, or a needless phi: the value that it gives. */
   readonly replacements: (Instruction | undefined)[]
@@ -16,8 +17,8 @@ export class ValueTable {
 
   constructor(bound: number, mostNewValues: number) {
     this.bound = bound
-    this.ids = new Uint32Array(bound + mostNewValues)
-    this.isLive = new Uint8Array(bound + mostNewValues)
+    this.ids = intTable(bound + mostNewValues)
+    this.isLive = byteTable(bound + mostNewValues)
     this.replacements = new Array<Instruction | undefined>(bound + mostNewValues)
     this.contents = new Array<Instruction>(mostNewValues > 0 ? bound : 0)
   }
