@@ -2,7 +2,7 @@
 import { type Block, type Instruction, type IrFunction, type Module } from '../ir/module.ts'
 import { isTerminator, Op } from '../ir/ops.ts'
 import { unifyReturns } from './returns.ts'
-import { replaceOperands, type Replacements } from './walk.ts'
+import { copyInstruction, replaceOperands, type Replacements } from './walk.ts'
 
 export interface FunctionFacts {
   calls: number
@@ -91,7 +91,7 @@ class Inliner {
     const { replacements } = this
     for (let i = 0; i < count; i++) {
       const original = source[i]
-      const instruction = copies ? this.copy(original) : original
+      const instruction = copies ? copyInstruction(this.module, original) : original
       replaceOperands(instruction, replacements)
       replacements[original.id] = copies ? instruction : undefined
       if (instruction.op === Op.Call && this.inlineCall(instruction, original, target, depth, isInLoopHead)) {
@@ -110,13 +110,6 @@ class Inliner {
       }
     }
     return false
-  }
-
-  private copy({ op, type, operands, data, at, space, name }: Instruction): Instruction {
-    const copy = this.module.create(op, type, operands.slice(), data, at)
-    copy.space = space
-    copy.name = name
-    return copy
   }
 
   private inlineCall(

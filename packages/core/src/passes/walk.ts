@@ -1,4 +1,4 @@
-import type { Block, Instruction } from '../ir/module.ts'
+import type { Block, Instruction, Module } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 
 /** Visits a block's instructions in order, each before those nested in it. */
@@ -16,6 +16,17 @@ export function rootOf(pointer: Instruction): Instruction {
   let root = pointer
   while (root.op === Op.Access) root = root.operands[0]
   return root
+}
+
+/** With the same operands, and with no blocks yet. */
+export function copyInstruction(
+  module: Module,
+  { op, type, operands, data, at, space, name }: Instruction,
+): Instruction {
+  const copy = module.create(op, type, operands.slice(), data, at)
+  copy.space = space
+  copy.name = name
+  return copy
 }
 
 /** By instruction id: what now stands for it. */
