@@ -85,3 +85,7 @@ test.each([
 ])('a located error for %s', (message, source) => {
   expect(refusal(source)).toMatchObject({ code: 'wgsl-unsupported', line: 3, message: expect.stringMatching(message) })
 })
+
+test('a group too large for WGSL to state is refused', () => {
+  expect(refusal('[numthreads(65536, 65536, 1)] void main() {}').message).toMatch(/threads/)
+})

@@ -13,6 +13,7 @@ import { walkModule } from './walk.ts'
 const MOST_PARAMETERS = 255
 const MOST_MEMBERS = 16_383
 const MOST_ELEMENTS = 65_535
+const MOST_THREADS = 2 ** 32 - 1
 const HIGHEST_OVERRIDE_ID = 65_535
 
 const STAGE_NAMES: Partial<Record<Stage, string>> = {
@@ -50,7 +51,10 @@ export function isWgslScalar(type: ScalarType): boolean {
 }
 
 export function checkStage(target: Target): void {
-  const { stage, entry } = target.module
+  const { stage, entry, workgroupSize = [] } = target.module
+  if (workgroupSize.reduce((threads, size) => threads * size, 1) > MOST_THREADS) {
+    target.refuse(`groups of more than ${MOST_THREADS} threads`, entry.at, "lower 'numthreads'")
+  }
   if (stage === 'vertex' || stage === 'fragment' || stage === 'compute') return
   target.refuse(`${STAGE_NAMES[stage] ?? stage} shaders`, entry.at)
 }
