@@ -1,26 +1,29 @@
 import type { Random } from '../support/random.ts'
+import {
+  BINARY,
+  FAMILIES,
+  FRAGMENTS,
+  JUMPS,
+  NUMBERS,
+  OPERATORS,
+  QUALIFIERS,
+  RESOURCES,
+  SCALARS,
+  STATEMENT_PATTERNS,
+  SWIZZLES,
+  TARGET_PATTERNS,
+  TYPES,
+  UNARY,
+  VALUE_PATTERNS,
+} from './vocabulary.ts'
 
 const TOKEN = /\s+|\d[\w.]*|\w+|"[^"\n]*"|<<=?|>>=?|[-+*/%&|^<>=!]=|&&|\|\||\+\+|--|::|##|[^]/g
 
-const FAMILIES = [
-  'bool int uint float half double int64_t uint64_t min16float float1 float2 float3 float4 int2 uint3 bool4 double2 void ' +
-    'float1x1 float1x3 float3x1 float2x2 float4x4 int2x3 bool2x2 string',
-  '0 1 2 3 4 -1 31 32 255 65536 2147483647 0x80000000 4294967296 1u 1l 0.0 -0.0 0.5 1e38 1e39 1.#INF 1.5h true false',
-  '+ - * / % & | ^ << >> && || == != < > <= >= = += *= /= %= <<= ,',
-  'x y xy yx xx zw xyz zyx xyzw wwww rgb _11 _m00_m11',
-  'static const in out inout uniform groupshared precise row_major nointerpolation sample globallycoherent unorm',
-  'break continue return discard',
-  'abs sign floor round frac sqrt rcp saturate exp log sin any all length normalize transpose asuint asfloat countbits ' +
-    'ddx isnan firstbitlow reversebits f16tof32 WaveActiveMax WaveReadLaneFirst determinant',
-  'min max pow dot mul step fmod cross distance reflect atan2 ldexp and',
-  'Texture1D Texture2D Texture3D TextureCube Texture2DArray Texture2DMS RWTexture2D RWTexture3D Buffer RWBuffer ' +
-    'StructuredBuffer RWStructuredBuffer AppendStructuredBuffer ConsumeStructuredBuffer ConstantBuffer TextureBuffer',
-  'Sample SampleLevel SampleBias SampleCmp SampleCmpLevelZero Gather GatherCmp Load CalculateLevelOfDetail',
-  'SV_Position SV_Target SV_Target7 SV_Depth SV_VertexID SV_PrimitiveID SV_ClipDistance1 SV_Coverage SV_SampleIndex ' +
-    'SV_GroupID SV_GroupIndex SV_ViewID SV_TessFactor TEXCOORD0 COLOR',
-].map((family) => family.split(' '))
-
-const FRAGMENTS = '( ) [ ] { } ; [2] [] [0] .x ++ - ! ~ ? : < > # ## \\ " /* \n#if\n \n#endif\n \0 \u00a0'.split(' ')
+const WHOLE_VALUE = /(?<= = |\breturn )[^;{}\n]+(?=;)/g
+const OPERAND = /(?<=[(,[] ?|[-+*/] )[a-z_][\w.]*(?= ?[-+*/,)\];])/gi
+const STATEMENT = /(?<=[;{}]\s+)(?:return\b|[\w.[\]]+ ?(?:[-+*]?= |\())[^;{}\n]*;/g
+const ASSIGNMENT = /(?<=[;{}]\s+)[\w.[\]]+ = [^;{}\n]*;/g
+const DECLARED_NAME = /[\w>] (\w+) ?[;:]/g
 
 /** Most changes keep the text well formed, since only such inputs reach the later steps. */
 export function mutate(source: string, random: Random) {
@@ -30,9 +33,46 @@ export function mutate(source: string, random: Random) {
   const anywhere = () => pick(positionsOf((token) => token.trim() !== '')) ?? 0
 
   function swapWithinFamily() {
-    const family = pick(FAMILIES)
-    const at = pick(positionsOf((token) => family.includes(token)))
-    if (at !== undefined) tokens[at] = ` ${pick(family)} `.replace(/^ (\w+) $/, '$1')
+    const family = pick(FAMILIES.filter((each) => tokens.some((token) => each.includes(token))))
+    if (family === undefined) return
+    tokens[pick(positionsOf((token) => family.includes(token)))] = ` ${pick(family)} `.replace(/^ (\w+) $/, '$1')
+  }
+  function swapTypeEverywhere() {
+    const family = random(4) ? TYPES : RESOURCES
+    const former = tokens[pick(positionsOf((token) => family.includes(token)))]
+    const next = pick(family)
+    tokens = tokens.map((token) => (token === former ? next : token))
+  }
+  function swapScalarEverywhere() {
+    const former = new RegExp(`^${pick(['float', 'float', 'u?int'])}(?=(\\d(x\\d)?)?$)`)
+    const next = pick(SCALARS)
+    tokens = tokens.map((token) => token.replace(former, next))
+  }
+  function fill(pattern: string, wrapped: string) {
+    const choices = { T: TYPES, N: NUMBERS, F: UNARY, G: BINARY, J: JUMPS, Q: QUALIFIERS, '@': OPERATORS, W: SWIZZLES }
+    return pattern.replace(/\b[TNFGJQW]\b|[@$]/g, (key) => (key === '$' ? wrapped : pick(choices[key])))
+  }
+  function replaceMatch(pattern: RegExp, replace: (text: string) => string) {
+    const text = tokens.join('')
+    const match = pick([...text.matchAll(pattern)])
+    if (match === undefined) return
+    const changed = text.slice(0, match.index) + replace(match[0]) + text.slice(match.index + match[0].length)
+    tokens = changed.match(TOKEN) ?? ['']
+  }
+  function wrapValue() {
+    replaceMatch(random(2) ? WHOLE_VALUE : OPERAND, (value) => fill(pick(VALUE_PATTERNS), `(${value})`))
+  }
+  function wrapStatement() {
+    replaceMatch(STATEMENT, (statement) => fill(pick(STATEMENT_PATTERNS), statement))
+  }
+  function reuseTarget() {
+    replaceMatch(ASSIGNMENT, (statement) => `{ ${statement} ${fill(pick(TARGET_PATTERNS), statement.split(' =')[0])} }`)
+  }
+  function makeArray() {
+    const [, name] = pick([...tokens.join('').matchAll(DECLARED_NAME)]) ?? []
+    const first = tokens.indexOf(name)
+    const length = 1 + random(3)
+    tokens = tokens.map((token, i) => (token === name ? `${token}[${i === first ? length : random(length)}]` : token))
   }
   function swapNames() {
     const names = positionsOf((token) => /^[a-z_]\w*$/i.test(token))
@@ -42,11 +82,11 @@ export function mutate(source: string, random: Random) {
   function replaceNumber() {
     const at = pick(positionsOf((token) => /^\d/.test(token)))
     const nearby = tokens.slice(Math.max(0, at - 60), at).filter((token) => /^[a-z_]\w*$/i.test(token))
-    if (at !== undefined) tokens[at] = random(2) ? pick(FAMILIES[1]) : `(${pick(FAMILIES[0])})${pick(nearby)}`
+    if (at !== undefined) tokens[at] = random(2) ? pick(NUMBERS) : `(${pick(TYPES)})${pick(nearby)}`
   }
   function qualify() {
-    const at = pick(positionsOf((token) => FAMILIES[0].includes(token)))
-    if (at !== undefined) tokens.splice(at, 0, pick(FAMILIES[4]), ' ')
+    const at = pick(positionsOf((token) => TYPES.includes(token)))
+    if (at !== undefined) tokens.splice(at, 0, pick(QUALIFIERS), ' ')
   }
   function changeLines() {
     const lines = tokens.join('').split('\n')
@@ -55,8 +95,8 @@ export function mutate(source: string, random: Random) {
     const edits = [
       () => lines.splice(at, 1),
       () => lines.splice(Math.max(0, at + random(9) - 4), 0, line),
-      () => lines.splice(at, 1, `for (int k = 0; k < ${random(4)}; k++) { ${line}\n ${pick(FAMILIES[5])}; }`),
-      () => lines.splice(at, 0, `${pick(FAMILIES[5])};`),
+      () => lines.splice(at, 1, `for (int k = 0; k < ${random(4)}; k++) { ${line}\n ${pick(JUMPS)}; }`),
+      () => lines.splice(at, 0, `${pick(JUMPS)};`),
     ]
     pick(edits)()
     tokens = lines.join('\n').match(TOKEN) ?? ['']
@@ -66,6 +106,16 @@ export function mutate(source: string, random: Random) {
     swapWithinFamily,
     swapWithinFamily,
     swapWithinFamily,
+    swapTypeEverywhere,
+    swapTypeEverywhere,
+    swapScalarEverywhere,
+    wrapValue,
+    wrapValue,
+    wrapValue,
+    wrapStatement,
+    wrapStatement,
+    reuseTarget,
+    makeArray,
     swapNames,
     replaceNumber,
     replaceNumber,

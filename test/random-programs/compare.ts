@@ -13,7 +13,6 @@ import type { RandomProgram } from './program.ts'
 import { RESULT_COUNT } from './statements.ts'
 
 const LITERAL_INPUTS = { LITERAL_INPUTS: '1' }
-const MEMORY_BYTES = 16384
 
 export const WAYS = {
   unoptimised: { optimize: false },
@@ -40,13 +39,15 @@ function validateIr(source: string, options) {
   check('optimising')
 }
 
-export async function run({ lines, inputs }: RandomProgram, way: Way) {
+export async function run({ lines, inputs, memory, layout }: RandomProgram, way: Way) {
   const source = lines.join('\n')
-  const options = { fileName: 'random.comp.hlsl', ...WAYS[way] }
+  const options = { fileName: 'random.comp.hlsl', layout, ...WAYS[way] }
   validateIr(source, options)
   const { spirv, wgsl, reflection } = compile(source, options)
-  const input = { buffers: { inputs, results: RESULT_COUNT * 4, memory: MEMORY_BYTES } }
-  if (wgsl === undefined) validateSpirv(spirv)
+  const input = {
+    buffers: { inputs, results: RESULT_COUNT * 4, memory, others: memory, scratch: memory, Constants: memory },
+  }
+  if (wgsl === undefined) validateSpirv(spirv, options)
   const { results } =
     wgsl === undefined ? vulkan.dispatch(spirv, reflection, input) : await webgpu.dispatch(wgsl, reflection, input)
   return [...new Uint32Array(results.buffer)]
@@ -56,6 +57,7 @@ export async function run({ lines, inputs }: RandomProgram, way: Way) {
 export async function findFault(program: RandomProgram, ways = Object.keys(WAYS) as Way[]) {
   let expected: string | undefined
   for (const way of new Set<Way>(['unoptimised', ...ways])) {
+    if (way.includes('wgsl') && !program.isPortable) continue
     try {
       const results = String(await run(program, way))
       if (results !== (expected ??= results)) return { way, message: 'other results' }

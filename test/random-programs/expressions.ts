@@ -103,9 +103,17 @@ const PATTERNS: Record<Scalar, string[]> = {
   ],
 }
 
+const WIDE_PATTERNS: Record<Scalar, string[]> = {
+  bool: ['((int64_t)S * S < (uint64_t)C ? T : T)'],
+  int: ['(T + (int)((int64_t)S * S >> S))', '(T ^ (int)((double)S * 0.75))', '(T - (int)((int64_t)S / ((S & 7) - 9)))'],
+  uint: ['(T + (uint)(((uint64_t)S << 32 | S) % (S | 1u)))', '(T ^ (uint)((uint64_t)S * S >> 32))'],
+  float: ['min(T, (float)((double)S * S % 32.0L))'],
+}
+
 const OPERAND_SCALARS: Record<string, Scalar> = { B: 'bool', I: 'int', U: 'uint', F: 'float' }
 
 export function literal(scope: Scope, type: Type): string {
+  if (type.kind === 'handle') return scope.pick(['inputs', 'others'])
   const scalars = leaves(type).map(({ scalar }) => scope.pick(LITERALS[scalar]))
   return type.kind === 'numeric' ? `${type.name}(${scalars.join(', ')})` : `{ ${scalars.join(', ')} }`
 }
@@ -119,7 +127,7 @@ function inRange(text: string, { scalar }: Numeric) {
 }
 
 function operation(scope: Scope, type: Numeric, depth: number) {
-  const pattern = scope.pick(PATTERNS[type.scalar])
+  const pattern = scope.pick((scope.isPortable || scope.random(4) ? PATTERNS : WIDE_PATTERNS)[type.scalar])
   let previous = { letter: '', text: '' }
   const text = pattern.replace(/\b[TSCBIUF]\b/g, (letter) => {
     // Equal operands are what an optimiser looks for.
@@ -207,9 +215,14 @@ export function expression(scope: Scope, type: Type, depth: number): string {
       depth,
     )
   }
+  if (type.kind === 'handle' && depth > 0 && scope.random(3) === 0) {
+    const [first, second] = times(2, () => expression(scope, type, depth - 1))
+    return `(${expression(scope, numeric('bool'), 1)} ? ${first} : ${second})`
+  }
   if (depth > -2 && scope.random(6) > 0) {
     const place = findPlace(scope, placeRules(scope, false, depth), ({ name }) => name === type.name)
     if (place !== undefined) return place.text
   }
-  return type.kind === 'numeric' ? literal(scope, type) : `((${type.name})${scope.random(4)})`
+  const isAggregate = type.kind === 'struct' || type.kind === 'array'
+  return isAggregate ? `((${type.name})${scope.random(4)})` : literal(scope, type)
 }

@@ -21,6 +21,7 @@ function swizzle(scope: Scope, components: string[], { isWritten }: PlaceRules) 
 function stepInto(scope: Scope, { text, type }: Place, rules: PlaceRules): Place | undefined {
   const indexed = (length: number) =>
     `${text}[${scope.random(3) ? scope.random(length) : `${rules.anyIndex()} % ${length}u`}]`
+  if (type.kind === 'handle') return rules.isWritten ? undefined : { text: indexed(3), type: numeric('int', 4) }
   if (type.kind === 'array') return { text: indexed(type.length), type: type.element }
   if (type.kind === 'struct') {
     const member = scope.random(type.members.length)

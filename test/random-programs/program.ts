@@ -1,4 +1,5 @@
 // A whole random compute shader. With LITERAL_INPUTS defined, its inputs are constants instead of a buffer.
+import type { BufferLayoutRules } from '../../packages/core/src/api/options.ts'
 import { seededRandom } from '../support/random.ts'
 import { expression, FLOAT_RANGE, literal } from './expressions.ts'
 import { numeric, Scope, times, type Callee, type Type } from './scope.ts'
@@ -7,7 +8,13 @@ import { callStatement, declaration, observe, returnStatement, statements } from
 export interface RandomProgram {
   lines: string[]
   inputs: Int32Array
+  /** The first contents of the other buffers. Whichever way they are read, these words are valid values. */
+  memory: Float32Array
+  layout: BufferLayoutRules
+  isPortable: boolean
 }
+
+const MEMORY_WORDS = 4096
 
 const INPUTS = { inputInt: numeric('int', 4), inputUint: numeric('uint', 4), inputFloat: numeric('float', 4) }
 
@@ -23,7 +30,8 @@ function declareInputs(scope: Scope, values: Int32Array) {
     '#else',
     ...inputs.map(([name, type], i) => `#define ${name} ((${type.name})inputs[${i}])`),
     '#endif',
-    'StructuredBuffer<int4> inputs;',
+    'StructuredBuffer<int4> inputs, others;',
+    'RWByteAddressBuffer scratch;',
     'RWStructuredBuffer<uint> results;',
   ]
 }
@@ -39,18 +47,18 @@ function declareAggregate(scope: Scope) {
 }
 
 function declareStatic(scope: Scope) {
-  const type = scope.anyType()
+  const type = scope.anyValueType()
   const writable = scope.random(4) > 0
   const name = scope.newName('g')
   const isComputed = writable && type.kind === 'numeric' && scope.random(2) === 0
   const value = isComputed ? expression(scope, type, 1) : literal(scope, type)
   scope.variables.push({ name, type, writable })
-  return `static ${writable ? '' : 'const '}${type.name} ${name}${writable && scope.random(4) === 0 ? '' : ` = ${value}`};`
+  return `static ${writable ? '' : 'const '}${type.name} ${name}${writable && type.kind !== 'handle' && scope.random(4) === 0 ? '' : ` = ${value}`};`
 }
 
 function defineFunction(scope: Scope) {
   // A type that some variable has is one that a caller can find an argument for.
-  const likelyType = () => (scope.random(2) ? scope.pick(scope.variables).type : scope.anyType())
+  const likelyType = () => (scope.random(2) ? scope.pick(scope.variables).type : scope.anyValueType())
   const callee: Callee = {
     name: scope.newName('f'),
     result: scope.random(4) ? likelyType() : undefined,
@@ -102,15 +110,23 @@ export function randomProgram(seed: number): RandomProgram {
   const scope = new Scope(seededRandom(seed))
   const small = () => scope.random(2 * FLOAT_RANGE) - FLOAT_RANGE
   const inputs = Int32Array.from(times(12, (i) => (i < 8 && scope.random(3) === 0 ? scope.random(2 ** 32) : small())))
-  const lines = [...declareInputs(scope, inputs), ...times(1 + scope.random(3), () => declareAggregate(scope))]
+  const majorness = `#pragma pack_matrix(${scope.pick(['row_major', 'column_major'])})`
+  const lines = [
+    majorness,
+    ...declareInputs(scope, inputs),
+    ...times(1 + scope.random(3), () => declareAggregate(scope)),
+  ]
   lines.push(...times(1 + scope.random(3), () => declareStatic(scope)))
 
+  const constants = times(3, () => ({ name: scope.newName('c'), type: scope.anyType(), writable: false }))
+  scope.variables.unshift(...constants)
   const shared = scope.anyType()
   const stored = scope.anyType()
   lines.push(
     `groupshared ${shared.name} tile;`,
     `struct Stored { ${stored.name} value; };`,
     'RWStructuredBuffer<Stored> memory;',
+    `cbuffer Constants { ${constants.map(({ name, type }) => `${type.name} ${name};`).join(' ')} };`,
   )
   if (scope.random(2)) scope.variables.unshift({ name: 'tile', type: shared, writable: true })
   if (scope.random(2)) scope.variables.unshift({ name: 'memory[1].value', type: stored, writable: true })
@@ -122,5 +138,7 @@ export function randomProgram(seed: number): RandomProgram {
     ...indent(observed.flatMap((variable) => observe(scope, variable))),
     '}',
   )
-  return { lines, inputs }
+  const memory = Float32Array.from(times(MEMORY_WORDS, small))
+  const layout = scope.pick<BufferLayoutRules>(['vulkan', 'vulkan', 'directx', 'gl', 'scalar'])
+  return { lines, inputs, memory, layout, isPortable: scope.isPortable }
 }

@@ -15,6 +15,10 @@ export type Type =
   | Numeric
   | { kind: 'array'; name: string; element: Type; length: number }
   | { kind: 'struct'; name: string; members: Type[] }
+  | typeof HANDLE
+
+/** A resource as a value, which the compiler must trace back to its declaration. */
+export const HANDLE = { kind: 'handle', name: 'StructuredBuffer<int4>' } as const
 
 export interface Variable {
   name: string
@@ -40,6 +44,7 @@ export function times<T>(count: number, make: (index: number) => T) {
 
 /** Each scalar of a value, in the order of an initialiser list. */
 export function leaves(type: Type, path = ''): { path: string; scalar: Scalar }[] {
+  if (type.kind === 'handle') return [{ path: `${path}[1].x`, scalar: 'int' }]
   if (type.kind === 'struct') return type.members.flatMap((member, i) => leaves(member, `${path}.m${i}`))
   if (type.kind === 'array') return times(type.length, (i) => leaves(type.element, `${path}[${i}]`)).flat()
   const [length, ...rest] = type.dimensions
@@ -54,10 +59,15 @@ export class Scope {
   readonly callees: Callee[] = []
   /** In this function. Drivers inline everything, so calls multiply the work. */
   callsLeft = 0
+  /** Whether the program keeps to what WebGPU has. */
+  readonly isPortable: boolean
+  private readonly hasHandles: boolean
   private names = 0
 
   constructor(random: Random) {
     this.random = random
+    this.isPortable = random(4) > 0
+    this.hasHandles = random(4) === 0
   }
 
   pick<T>(items: readonly T[]): T {
@@ -82,6 +92,11 @@ export class Scope {
 
   anyType(): Type {
     return this.aggregates.length > 0 && this.random(3) === 0 ? this.pick(this.aggregates) : this.anyNumeric()
+  }
+
+  /** What a variable, a parameter or a result may have. */
+  anyValueType(): Type {
+    return this.hasHandles && this.random(4) === 0 ? HANDLE : this.anyType()
   }
 
   /** Forgets the variables that `work` declares. */

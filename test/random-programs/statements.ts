@@ -15,8 +15,8 @@ export interface Position {
 
 const condition = (scope: Scope) => expression(scope, numeric('bool'), 1 + scope.random(2))
 
-export function declaration(scope: Scope, _position?: Position, type = scope.anyType()) {
-  const isList = type.kind !== 'numeric' && scope.random(2) === 0
+export function declaration(scope: Scope, _position?: Position, type = scope.anyValueType()) {
+  const isList = (type.kind === 'struct' || type.kind === 'array') && scope.random(2) === 0
   const value = isList
     ? `{ ${leaves(type)
         .map(({ scalar }) => expression(scope, numeric(scalar), 0))
@@ -25,6 +25,42 @@ export function declaration(scope: Scope, _position?: Position, type = scope.any
   const variable = { name: scope.newName('v'), type, writable: scope.random(6) > 0 }
   scope.variables.push(variable)
   return [`${variable.writable ? '' : 'const '}${type.name} ${variable.name} = ${value};`]
+}
+
+/** A variable that starts undefined, and is given its value in one of several ways. */
+function lateDeclaration(scope: Scope) {
+  const type = scope.anyType()
+  const name = scope.newName('v')
+  const whole = () => `${name} = ${expression(scope, type, 1)};`
+  const stores = scope.pick([
+    () => `if (${condition(scope)}) ${whole()} else ${whole()}`,
+    () =>
+      leaves(type, name)
+        .map(({ path, scalar }) => `${path} = ${expression(scope, numeric(scalar), 0)};`)
+        .join(' '),
+    () => `scratch.Store<${type.name}>(16, ${expression(scope, type, 1)}); ${name} = scratch.Load<${type.name}>(16);`,
+  ])()
+  scope.variables.push({ name, type, writable: true })
+  return [`${type.name} ${name}; ${stores}`]
+}
+
+function staticDeclaration(scope: Scope) {
+  const variable = { name: scope.newName('s'), type: scope.anyNumeric(), writable: true }
+  const value = expression(scope, variable.type, 1)
+  scope.variables.push(variable)
+  return [`static ${variable.type.name} ${variable.name} = ${value};`]
+}
+
+function atomic(scope: Scope) {
+  const name = scope.newName('v')
+  const operation = `Interlocked${scope.pick(['Add', 'Xor', 'Max', 'Exchange'])}`
+  const value = expression(scope, numeric('uint'), 1)
+  scope.variables.push({ name, type: numeric('uint'), writable: true })
+  return [`uint ${name}; ${operation}(results[${scope.random(RESULT_COUNT)}], ${value}, ${name});`]
+}
+
+function rareStatement(scope: Scope) {
+  return scope.pick([lateDeclaration, lateDeclaration, staticDeclaration, atomic])(scope)
 }
 
 function assignment(scope: Scope) {
@@ -136,6 +172,7 @@ const SIMPLE = [
   floatCompoundAssignment,
   callStatement,
   observation,
+  rareStatement,
 ]
 const ANY = [...SIMPLE, branch, branch, switchStatement, loop, loop]
 
