@@ -17,14 +17,15 @@ import {
 import { reflectBuffer, reflectDescriptor, reflectSpecConstants } from './interface/reflect-resources.ts'
 import { choosePushConstants, requireSuppliable } from './interface/resource-rules.ts'
 import type { EntryPoint } from './interface/stage/index.ts'
+import type { Resource } from './ir/module.ts'
 import { createEvaluator, lower, type LoweredEntryPoint } from './lower/index.ts'
-import type { Target } from './lower/lowering.ts'
 import { parse } from './parse/index.ts'
 import { legalize } from './passes/legalize.ts'
 import { optimize } from './passes/optimize.ts'
 import { preprocess } from './preprocess/index.ts'
 import { writeSpirv } from './spirv/index.ts'
 import { writeWgsl } from './wgsl/index.ts'
+import { dropResources } from './wgsl/unused-resources.ts'
 
 export type PipelineOptions = SourceOptions & BindingRulesOption
 
@@ -60,8 +61,10 @@ export function withIncludes<T>(includes: string[], work: () => T): T {
 
 export function generate(analysis: Analysis, entry: EntryPoint): CompiledEntryPoint {
   const { program, options, reporter } = analysis
-  const { lowered, descriptors, pushConstants } = lowerToLegal(analysis, entry, 'spirv')
+  const lowered = lower(program, entry, 'spirv', options, reporter)
   const { module } = lowered
+  const used = legalize(module, reporter)
+  const { descriptors, pushConstants } = settleInterface(analysis, entry, lowered, used)
   const shouldOptimize = options.optimize ?? true
   if (shouldOptimize) optimize(module)
   const written = writeSpirv(module, { spirvVersion: options.spirvVersion, optimize: shouldOptimize }, reporter)
@@ -85,30 +88,47 @@ export function generate(analysis: Analysis, entry: EntryPoint): CompiledEntryPo
   if (module.workgroupSize !== undefined) reflection.workgroupSize = module.workgroupSize
 
   const compiled: CompiledEntryPoint = { name: entry.definition.name, spirv: written.words, reflection }
-  if (options.wgsl) compiled.wgsl = generateWgsl(analysis, entry, reflection)
+  if (options.wgsl) {
+    const usage = resourcesAndCounters(lowered).map((resource) => used.has(resource))
+    compiled.wgsl = generateWgsl(analysis, entry, usage, reflection)
+  }
   reporter.failIfErrors()
   return compiled
 }
 
-interface LegalEntryPoint {
-  readonly lowered: LoweredEntryPoint
+interface Interface {
   readonly descriptors: Descriptor[]
   readonly pushConstants: DeclaredResource | undefined
 }
 
 /** The interface is settled here, ahead of any optimisation, so that it cannot depend on that. */
-function lowerToLegal({ program, options, reporter }: Analysis, entry: EntryPoint, target: Target): LegalEntryPoint {
-  const lowered = lower(program, entry, target, options, reporter)
-  const used = legalize(lowered.module, reporter)
+function settleInterface(
+  { options, reporter }: Analysis,
+  entry: EntryPoint,
+  lowered: LoweredEntryPoint,
+  used: ReadonlySet<Resource>,
+): Interface {
   requireSuppliable(lowered.resources, used, entry.stage, reporter)
   const descriptors = listDescriptors(lowered.resources, used, reporter)
   assignBindings(descriptors, options, reporter)
-  return { lowered, descriptors, pushConstants: choosePushConstants(lowered.resources, used, reporter) }
+  return { descriptors, pushConstants: choosePushConstants(lowered.resources, used, reporter) }
+}
+
+/** In the same order for both targets. */
+function resourcesAndCounters({ resources }: LoweredEntryPoint): Resource[] {
+  return resources.flatMap(({ resource }) => (resource.counter ? [resource, resource.counter] : [resource]))
 }
 
 /** The WGSL writer rewrites its module, so it gets one of its own and cannot change the SPIR-V. */
-function generateWgsl(analysis: Analysis, entry: EntryPoint, reflection: Reflection): string {
-  const { lowered, descriptors, pushConstants } = lowerToLegal(analysis, entry, 'wgsl')
+function generateWgsl(analysis: Analysis, entry: EntryPoint, usage: boolean[], reflection: Reflection): string {
+  const lowered = lower(analysis.program, entry, 'wgsl', analysis.options, analysis.reporter)
+  const mentioned = legalize(lowered.module, analysis.reporter)
+  const used = new Set(resourcesAndCounters(lowered).filter((_, i) => usage[i]))
+  dropResources(
+    lowered.module,
+    new Set(resourcesAndCounters(lowered).filter((one) => mentioned.has(one) && !used.has(one))),
+  )
+  const { descriptors, pushConstants } = settleInterface(analysis, entry, lowered, used)
   assignWebgpuBindings(descriptors, pushConstants === undefined ? [] : [pushConstants], analysis.options)
   const { text, bindings, features } = writeWgsl(lowered.module, analysis.reporter)
   const attach = (reflected: Pick<Reflection['resources'][number], 'webgpu'>, { resource }: DeclaredResource): void => {
