@@ -29,7 +29,7 @@ export function whyReadOnly(node: Expression): string | undefined {
     case 'variable':
       return whyVariableIsReadOnly(node.variable)
     case 'swizzle':
-      if (new Set(node.components).size < node.components.length) {
+      if (node.components.some(isRepeat)) {
         return 'a swizzle that names a component twice cannot be assigned'
       }
       return whyReadOnly(node.object)
@@ -54,6 +54,10 @@ export function whyReadOnly(node: Expression): string | undefined {
     default:
       return 'the result of this expression cannot be assigned'
   }
+}
+
+function isRepeat(component: number, position: number, components: readonly number[]): boolean {
+  return components.indexOf(component) < position
 }
 
 function whyVariableIsReadOnly({ name, storage, modifiers }: Variable): string | undefined {

@@ -1,8 +1,8 @@
 /** The types that need no declaration, with their template arguments. */
 import { Modifier } from '../parse/modifiers.ts'
 import type { Name, TemplateArgument } from '../parse/syntax.ts'
-import { numericTypeNamed, UNSUPPORTED_TYPES, with16Bits } from '../types/names.ts'
-import { FLOAT, type NumericType } from '../types/numeric.ts'
+import { isFlagTypeName, numericTypeNamed, UNSUPPORTED_TYPES, with16Bits } from '../types/names.ts'
+import { FLOAT, type NumericType, UINT } from '../types/numeric.ts'
 import { type ObjectFamily, type ObjectTraits, objectTraitsByName } from '../types/objects.ts'
 import { builtinStruct, isBuiltinStructName } from '../types/structs.ts'
 import { ERROR, holdsObjects, leafCount, STRING, type Type, typeName, VOID } from '../types/types.ts'
@@ -17,10 +17,20 @@ export function resolveBuiltinType(checker: Checker, name: Name): QualifiedType 
   return type === undefined ? undefined : unqualified(type)
 }
 
+const DX9_TYPES: Record<string, string> = {
+  sampler: 'sampler2D',
+  Texture: 'Texture2D',
+  texture1D: 'Texture1D',
+  texture3D: 'Texture3D',
+  textureCUBE: 'TextureCube',
+}
+
 function builtinType(checker: Checker, name: Name, text: string): Type | undefined {
   const numeric = numericTypeNamed(text)
   if (numeric !== undefined) return numericType(checker, name, numeric)
-  const traits = objectTraitsByName().get(text === 'sampler' && checker.options.dx9 ? 'sampler2D' : text)
+  const traits = objectTraitsByName().get(
+    checker.options.dx9 && Object.hasOwn(DX9_TYPES, text) ? DX9_TYPES[text] : text,
+  )
   if (traits !== undefined) return objectType(checker, name, text, traits)
   switch (text) {
     case 'void':
@@ -35,6 +45,7 @@ function builtinType(checker: Checker, name: Name, text: string): Type | undefin
       return patchType(checker, name, text)
   }
   if (isBuiltinStructName(text)) return builtinStruct(text)
+  if (isFlagTypeName(text)) return UINT
   const feature = UNSUPPORTED_TYPES.get(text)
   if (feature === undefined) return undefined
   return checker.error('unsupported', `'${text}' is not supported yet (${feature})`, name).type

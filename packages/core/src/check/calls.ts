@@ -5,7 +5,7 @@ import type { Span } from '../diagnostics/span.ts'
 import { Modifier } from '../parse/modifiers.ts'
 import type * as syntax from '../parse/syntax.ts'
 import { canConvert, conversionCost } from '../types/conversions.ts'
-import { numericOf, sameType, type Type, typeName } from '../types/types.ts'
+import { holdsObjects, numericOf, type Type, typeName } from '../types/types.ts'
 import { requireAssignable, rootVariable } from './assignable.ts'
 import { type Checker, errorAt } from './checker.ts'
 import { coerce, contentsOf } from './coerce.ts'
@@ -14,9 +14,9 @@ import { requireBody } from './functions.ts'
 import { hlslForGlsl } from './glsl-names.ts'
 import { checkConstructor } from './initializers.ts'
 import { asOwner, checkMember, findMember } from './members.ts'
-import { builtinSpelling, lookUpValue, memberScope, reportUnknown } from './names.ts'
-import { type Choice, chooseOverload, reportFailedChoice } from './overloads.ts'
-import { findValue, type FunctionEntry, type OverloadSet, type ValueSymbol } from './scope.ts'
+import { builtinSpelling, lookUpCallee, memberScope, reportUnknown } from './names.ts'
+import { type Choice, chooseOverload, findConversionOperator, reportFailedChoice } from './overloads.ts'
+import type { FunctionEntry, ValueSymbol } from './scope.ts'
 import { resolveTemplateArgument } from './template-arguments.ts'
 import { nextInstantiation } from './templates.ts'
 import type { CallExpression, Expression } from './tree.ts'
@@ -40,7 +40,7 @@ export function checkCall(checker: Checker, node: syntax.CallSyntax): Expression
 }
 
 function callName(checker: Checker, name: syntax.Name, values: Expression[], span: Span): Expression {
-  const symbol = lookUpValue(checker, name)
+  const symbol = lookUpCallee(checker, name, values)
   const spelling = builtinSpelling(name)
   if (symbol?.kind === 'functions') {
     const choice = chooseOverload(checker, symbol, name, values)
@@ -127,21 +127,15 @@ export function callOperator(
     const values = operands.slice(1)
     return callChoice(checker, chooseOverload(checker, method, name, values), name, object, values, span)
   }
-  const free = findValue(checker.scope, name.text)
+  const free = lookUpCallee(checker, name, operands)
   if (free?.kind !== 'functions') return undefined
   const choice = chooseOverload(checker, free, name, operands)
   if (choice.best === undefined || choice.best.definition.self !== undefined) return undefined
   return callChoice(checker, choice, name, undefined, operands, span)
 }
 
-/** Calls a struct's `operator T()`, if it has one that gives `to`, or failing that a number. */
 export function callConversionOperator(checker: Checker, object: Expression, to: Type): Expression | undefined {
-  if (object.type.kind !== 'struct') return undefined
-  const set = memberScope(checker, object.type).memberValue('operator') as OverloadSet | undefined
-  const entries = (set?.overloads ?? []).filter((overload): overload is FunctionEntry => overload.kind === 'function')
-  const entry =
-    entries.find(({ definition }) => sameType(definition.result.type, to)) ??
-    entries.find(({ definition }) => to.kind === 'numeric' && canConvert(definition.result.type, to))
+  const entry = findConversionOperator(checker, object.type, to)
   return entry && coerce(checker, callFunction(checker, entry, object, [], object), to)
 }
 
@@ -176,14 +170,18 @@ function callFunction(
     const { type, modifiers, initializer } = parameters[i]
     if (i >= values.length) values.push(initializer!)
     if (!(modifiers & (Modifier.Out | Modifier.Groupshared))) values[i] = coerce(checker, values[i], type)
-    else if (type.kind !== 'object' || rootVariable(values[i])?.storage !== 'uniform')
-      passAsOutput(checker, values, i, type)
+    else if (!isBoundResource(values[i])) passAsOutput(checker, values, i, type)
   }
   const { start, end } = span
   const call: CallExpression = { kind: 'call', type: callee.result.type, start, end, callee, object, arguments: values }
   checker.function?.calls.push(call)
   checker.effectCount++
   return call
+}
+
+/** DXC lets a shader pass these as `inout`, though nothing is copied back. */
+function isBoundResource(value: Expression): boolean {
+  return holdsObjects(value.type) && rootVariable(value)?.storage === 'uniform'
 }
 
 /** A derived struct is passed as its base; any other argument keeps its type, and is converted on the way out. */

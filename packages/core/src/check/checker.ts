@@ -1,10 +1,11 @@
+import type { BindingRulesOption } from '../api/binding-rules.ts'
 import type { CompileOptions } from '../api/options.ts'
 import type { ErrorCode, WarningCode } from '../diagnostics/codes.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Note, Span, Where } from '../diagnostics/span.ts'
 import { type EnumType, ERROR, type StructType } from '../types/types.ts'
 import { type FunctionEntry, Scope, type Template, type TemplateValue } from './scope.ts'
-import type { BufferBlock, ConstantEvaluator, ErrorExpression, FunctionDefinition, Program } from './tree.ts'
+import type { BufferBlock, ConstantEvaluator, ErrorExpression, FunctionDefinition, Program, Variable } from './tree.ts'
 
 /** Where a template was asked for, and from within which other. */
 export interface Instantiation {
@@ -40,6 +41,10 @@ export class Checker {
   readonly pendingBodies: { entry: FunctionEntry; instantiation: Instantiation | undefined }[] = []
   /** By variable id: the depth of a constant's initializer, with those of the constants that it names. */
   readonly constantDepths: number[] = []
+  /** Whether a `const` global is a constant, as in glslang. */
+  hasConstantGlobals: boolean
+  /** Until it is: those globals, and the `const` variables after them that may depend on them. */
+  readonly undecidedConstants: Variable[] = []
   functionCount = 0
   instanceCount = 0
   /** Counts calls and assignments, so that a change shows that an expression has effects. */
@@ -48,10 +53,11 @@ export class Checker {
   /** Undefined unless a template is being tried, where a fault only rules that template out. */
   private mutedErrors: number | undefined = undefined
 
-  constructor(options: CompileOptions, reporter: Reporter, evaluate: ConstantEvaluator) {
+  constructor(options: CompileOptions & BindingRulesOption, reporter: Reporter, evaluate: ConstantEvaluator) {
     this.options = options
     this.reporter = reporter
     this.evaluate = evaluate
+    this.hasConstantGlobals = options.bindingRules !== undefined
     this.isLegacy = (options.hlslVersion ?? 2021) < 2021
   }
 

@@ -1,9 +1,10 @@
 /** Constant expressions: which they are, and their values where the language needs one. */
 import { LIMITS } from '../diagnostics/limits.ts'
 import type { Span } from '../diagnostics/span.ts'
-import { numericOf, type Type, typeName } from '../types/types.ts'
+import { holdsObjects, numericOf, type Type, typeName } from '../types/types.ts'
 import type { Checker } from './checker.ts'
-import type { ConstantExpression, Expression } from './tree.ts'
+import { adoptConstGlobals } from './const-globals.ts'
+import type { ConstantExpression, Expression, Variable } from './tree.ts'
 
 export function constantAt(span: Span, type: Type, value: number | bigint): ConstantExpression {
   return { kind: 'constant', type, start: span.start, end: span.end, value }
@@ -63,6 +64,7 @@ export function constantValue(checker: Checker, node: Expression): number | bigi
 /** `what` is the subject of the message, such as "an array's size". */
 export function requireConstant(checker: Checker, node: Expression, what: string): number | bigint | undefined {
   const value = constantValue(checker, node)
+  if (value === undefined && adoptConstGlobals(checker)) return requireConstant(checker, node, what)
   if (value === undefined && node.type.kind !== 'error') {
     checker.error('not-constant', `${what} must be a constant scalar${whyNotConstant(node)}`, node)
   }
@@ -84,4 +86,16 @@ export function requireInteger(checker: Checker, node: Expression, what: string)
   if (checker.isLegacy && Number.isInteger(value)) return Number(value)
   checker.error('type-mismatch', `${what} must be an integer, not '${typeName(node.type)}'`, node)
   return undefined
+}
+
+export function noteIfConstant(checker: Checker, variable: Variable, value: Expression): void {
+  if (numericOf(variable.type)?.shape === 'scalar') {
+    const known = constantValue(checker, value)
+    if (known !== undefined) variable.initializer = constantAt(value, variable.type, known)
+    variable.isConstant = known !== undefined
+  } else {
+    const depth = constantDepth(checker, value)
+    checker.constantDepths[variable.id] = depth
+    variable.isConstant = isConstantDepth(depth) && !holdsObjects(variable.type)
+  }
 }

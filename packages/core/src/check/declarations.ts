@@ -85,6 +85,7 @@ function declareNamespace(checker: Checker, { name, members }: NamespaceSyntax):
     const previous = outer.types?.get(name.text)
     if (previous !== undefined && previous.kind !== 'namespace') return reportRedefinition(checker, name, undefined)
     scope = previous?.scope ?? new Scope(outer, `${outer.prefix}${name.text}::`)
+    scope.isNamespace = true
     outer.setType(name.text, { kind: 'namespace', scope })
   }
   checker.within(scope, () => checkDeclarations(checker, members))

@@ -1,4 +1,10 @@
-import type { FunctionSyntax, Name, TemplateArgument, TemplateParameterSyntax } from '../parse/syntax.ts'
+import type {
+  FunctionSyntax,
+  Name,
+  TemplateArgument,
+  TemplateParameterSyntax,
+  VariablesSyntax,
+} from '../parse/syntax.ts'
 import { sameType, type Type } from '../types/types.ts'
 import type { Checker } from './checker.ts'
 import { createFunction, declareFunction, overloadSetIn } from './functions.ts'
@@ -93,7 +99,7 @@ function specialize(checker: Checker, templates: FunctionTemplate[], syntax: Fun
 export function declareOutOfLineTemplate(
   checker: Checker,
   parameters: TemplateParameterSyntax[],
-  syntax: FunctionSyntax,
+  syntax: FunctionSyntax | VariablesSyntax,
   owner: Name,
 ): void {
   const template = lookUpType(checker, owner)

@@ -3,6 +3,7 @@ import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Declaration } from '../parse/syntax.ts'
 import { analyzeCalls } from './call-graph.ts'
 import { Checker } from './checker.ts'
+import { warnOfConstUniforms } from './const-globals.ts'
 import { checkDeclarations } from './declarations.ts'
 import { checkPendingBodies } from './functions.ts'
 import type { ConstantEvaluator, Program } from './tree.ts'
@@ -17,6 +18,7 @@ export function check(
   const checker = new Checker(options, reporter, evaluate)
   checkDeclarations(checker, declarations)
   checkPendingBodies(checker)
+  warnOfConstUniforms(checker)
   reporter.failIfErrors()
   analyzeCalls(checker)
   reporter.failIfErrors()

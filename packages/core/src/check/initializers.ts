@@ -3,6 +3,7 @@ import { LIMITS } from '../diagnostics/limits.ts'
 import type { Span } from '../diagnostics/span.ts'
 import type { Expression as ExpressionSyntax, ListSyntax } from '../parse/syntax.ts'
 import { concrete } from '../types/numeric.ts'
+import { isBlockObject } from '../types/objects.ts'
 import { arrayOf, holdsObjects, innermost, leafCount, sameType, type Type, typeName } from '../types/types.ts'
 import { type Checker, errorAt } from './checker.ts'
 import { cast, coerce, contentsOf, convert, reportTooLargeToBuild } from './coerce.ts'
@@ -23,15 +24,17 @@ type Nested = Expression | Nested[]
 function checkElements(checker: Checker, list: ListSyntax, flat: Expression[]): Nested[] {
   return list.elements.map((element) => {
     if (element.kind === 'list') return checkElements(checker, element, flat)
-    const value = contentsOf(checkExpression(checker, element))
+    const value = checkExpression(checker, element)
     flat.push(value)
     return value
   })
 }
 
 function checkList(checker: Checker, list: ListSyntax, declared: Type): Expression {
-  const values: Expression[] = []
-  const nested = checkElements(checker, list, values)
+  const written: Expression[] = []
+  const nested = checkElements(checker, list, written)
+  // A constant buffer stands for its contents, unless the list is to hold it as it is.
+  const values = holdsBlockObject(declared) ? written : written.map(contentsOf)
   const given = countLeaves(checker, values)
   if (given === undefined || declared.kind === 'error') return errorAt(list)
   let type = declared
@@ -43,6 +46,13 @@ function checkList(checker: Checker, list: ListSyntax, declared: Type): Expressi
   return construct(checker, values, given, type, list)
 }
 
+function holdsBlockObject(type: Type): boolean {
+  if (!holdsObjects(type)) return false
+  const inner = innermost(type)
+  if (inner.kind === 'struct') return inner.fields.some((field) => holdsBlockObject(field.type))
+  return inner.kind === 'object' && isBlockObject(inner.traits)
+}
+
 /** glslang accepts a short list, matches its elements to parts as C does, and makes the rest zero. */
 function padded(checker: Checker, given: Nested | undefined, type: Type, span: Span): Expression {
   if (given !== undefined && !Array.isArray(given)) return coerce(checker, given, type)
@@ -52,7 +62,7 @@ function padded(checker: Checker, given: Nested | undefined, type: Type, span: S
   else if (type.kind === 'array') parts = Array.from({ length: type.length }, () => type.element)
   else if (type.kind === 'numeric' && type.shape === 'matrix' && elements.some((element) => Array.isArray(element))) {
     parts = Array.from({ length: type.rows }, () => type.vector(type.columns))
-  } else return constructAt(span, type, (elements as unknown[]).flat(Infinity) as Expression[])
+  } else return constructAt(span, type, ((elements as unknown[]).flat(Infinity) as Expression[]).map(contentsOf))
   if (elements.length > parts.length) {
     return checker.error('bad-initializer', `too few values for '${typeName(type)}', and their braces do not fit`, span)
   }

@@ -10,8 +10,9 @@ import type { ConstantExpression, Expression } from './tree.ts'
 
 export function checkInteger(syntax: IntegerSyntax): ConstantExpression {
   const { value, isUnsigned, isLong } = syntax
-  if (!isUnsigned && !isLong && value < 2n ** 63n) return constantAt(syntax, numeric.LITERAL_INT, value)
-  let type = isUnsigned || value >= 2n ** 63n ? numeric.UINT64 : numeric.INT64
+  const fitsSigned = typeof value === 'number' || BigInt.asIntN(64, value) === value
+  if (!isUnsigned && !isLong && fitsSigned) return constantAt(syntax, numeric.LITERAL_INT, value)
+  let type = isUnsigned || !fitsSigned ? numeric.UINT64 : numeric.INT64
   if (isUnsigned && !isLong && value <= 0xffffffff) type = numeric.UINT
   return constantAt(syntax, type, toScalar(type, value))
 }

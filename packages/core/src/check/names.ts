@@ -7,13 +7,28 @@ import { builtinTypeNames } from '../types/names.ts'
 import type { EnumType, StructType } from '../types/types.ts'
 import type { Checker } from './checker.ts'
 import { hlslForGlsl } from './glsl-names.ts'
-import { findType, findValue, Scope, type TypeSymbol, type ValueSymbol, visibleNames } from './scope.ts'
-import type { ErrorExpression } from './tree.ts'
+import { findType, findValue, mergeOverloads, Scope, type TypeSymbol, type ValueSymbol, visibleNames } from './scope.ts'
+import type { ErrorExpression, Expression } from './tree.ts'
 import { resolveTypeName } from './type-syntax.ts'
 
 export function lookUpValue(checker: Checker, name: Name): ValueSymbol | undefined {
   if (name.qualifier === undefined) return findValue(checker.scope, name.text)
   return qualifyingScope(checker, name)?.memberValue(name.text)
+}
+
+/** A function is also looked for in the namespaces of its arguments' types. */
+export function lookUpCallee(checker: Checker, name: Name, values: readonly Expression[]): ValueSymbol | undefined {
+  let symbol = lookUpValue(checker, name)
+  if (name.qualifier !== undefined) return symbol
+  for (let i = 0; i < values.length; i++) {
+    const { type } = values[i]
+    if (type.kind !== 'struct' && type.kind !== 'enum') continue
+    let home = checker.memberScopes.get(type)
+    while (home !== undefined && !home.isNamespace) home = home.parent
+    const beside = home?.values?.get(name.text)
+    if (beside?.kind === 'functions') symbol = mergeOverloads(symbol, beside)
+  }
+  return symbol
 }
 
 export function lookUpType(checker: Checker, name: Name): TypeSymbol | undefined {

@@ -45,6 +45,7 @@ export function checkUnary(checker: Checker, node: syntax.UnarySyntax): Expressi
   }
   if (isLiteralConstant(given) && (operator === '-' || operator === '~')) {
     if (own !== LITERAL_INT) return constantAt(node, own, -given.value)
+    if (operator === '-' && typeof given.value === 'number') return constantAt(node, own, 0 - given.value)
     return constantAt(node, own, literalInteger(operator === '-' ? -BigInt(given.value) : ~BigInt(given.value)))
   }
   const type = operator === '!' ? own.withScalar(BOOL) : own.class === 'bool' ? own.withScalar(INT) : own

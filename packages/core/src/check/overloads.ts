@@ -2,11 +2,12 @@
 import type { Note, Span } from '../diagnostics/span.ts'
 import { Modifier } from '../parse/modifiers.ts'
 import type { Name } from '../parse/syntax.ts'
-import { conversionCost } from '../types/conversions.ts'
-import { typeName } from '../types/types.ts'
+import { canConvert, conversionCost } from '../types/conversions.ts'
+import { sameType, type Type, typeName } from '../types/types.ts'
 import type { Checker } from './checker.ts'
 import { instantiateForCall } from './function-templates.ts'
 import { describeSignature } from './functions.ts'
+import { memberScope } from './names.ts'
 import type { FunctionEntry, FunctionTemplate, OverloadSet } from './scope.ts'
 import { specificityOf } from './template-arguments.ts'
 import type { Expression, FunctionDefinition, Variable } from './tree.ts'
@@ -27,7 +28,7 @@ export function chooseOverload(checker: Checker, set: OverloadSet, name: Name, v
   for (const overload of set.overloads) {
     if (overload.kind === 'function' && name.templateArguments !== undefined) continue
     const entry = overload.kind === 'function' ? overload : instantiateForCall(checker, overload, name, values)
-    const ownCost = entry === undefined ? Infinity : callCost(entry.definition, values)
+    const ownCost = entry === undefined ? Infinity : callCost(checker, entry.definition, values)
     if (ownCost === Infinity || ownCost > cost) continue
     const ownPreference = preferenceFor(overload)
     if (ownCost < cost || ownPreference > preference) {
@@ -54,21 +55,40 @@ function preferenceFor(overload: FunctionEntry | FunctionTemplate): number {
   return specificity - overload.parameters.length / 100
 }
 
-function callCost({ parameters }: FunctionDefinition, values: Expression[]): number {
+function callCost(checker: Checker, { parameters }: FunctionDefinition, values: Expression[]): number {
   if (values.length > parameters.length) return Infinity
   let cost = 0
   for (let i = 0; i < parameters.length; i++) {
-    if (i < values.length) cost += argumentCost(parameters[i], values[i])
+    if (i < values.length) cost += argumentCost(checker, parameters[i], values[i])
     else if (parameters[i].initializer === undefined) return Infinity
   }
   return cost
 }
 
-function argumentCost({ type, modifiers }: Variable, value: Expression): number {
+function argumentCost(checker: Checker, { type, modifiers }: Variable, value: Expression): number {
   const inward = conversionCost(value.type, type)
+  if (inward === Infinity && !(modifiers & Modifier.Out)) {
+    const operator = findConversionOperator(checker, value.type, type)
+    return operator === undefined ? Infinity : OPERATOR_COST + conversionCost(operator.definition.result.type, type)
+  }
   if (!(modifiers & Modifier.Out) || value.type.kind === 'struct') return inward
   return conversionCost(type, value.type) + (modifiers & Modifier.In ? inward : 0)
 }
+
+/** A struct's `operator T()` that gives `to`, or failing that a number. */
+export function findConversionOperator(checker: Checker, from: Type, to: Type): FunctionEntry | undefined {
+  if (from.kind !== 'struct') return undefined
+  const set = memberScope(checker, from).memberValue('operator') as OverloadSet | undefined
+
+  const entries = (set?.overloads ?? []).filter((overload): overload is FunctionEntry => overload.kind === 'function')
+  return (
+    entries.find(({ definition }) => sameType(definition.result.type, to)) ??
+    entries.find(({ definition }) => to.kind === 'numeric' && canConvert(definition.result.type, to))
+  )
+}
+
+/** Worse than any conversion that the language has built in. */
+const OPERATOR_COST = 2 ** 44
 
 const MOST_LISTED = 12
 
@@ -87,11 +107,11 @@ export function reportFailedChoice(
     }))
     return checker.error('ambiguous-call', `the call '${call}' is ambiguous`, span, notes)
   }
-  const notes = set.overloads.slice(0, MOST_LISTED).map((overload) => explain(overload, values))
+  const notes = set.overloads.slice(0, MOST_LISTED).map((overload) => explain(checker, overload, values))
   return checker.error('no-matching-overload', `no function matches the call '${call}'`, span, notes)
 }
 
-function explain(overload: FunctionEntry | FunctionTemplate, values: Expression[]): Note {
+function explain(checker: Checker, overload: FunctionEntry | FunctionTemplate, values: Expression[]): Note {
   if (overload.kind === 'functionTemplate') {
     return { message: 'this template does not fit those arguments', where: overload.syntax.name }
   }
@@ -99,7 +119,7 @@ function explain(overload: FunctionEntry | FunctionTemplate, values: Expression[
   const { parameters } = definition
   const required = parameters.filter(({ initializer }) => initializer === undefined).length
   const misfit = values.findIndex(
-    (value, i) => i < parameters.length && argumentCost(parameters[i], value) === Infinity,
+    (value, i) => i < parameters.length && argumentCost(checker, parameters[i], value) === Infinity,
   )
   let reason = 'is not a template'
   if (values.length > parameters.length || values.length < required) {

@@ -1,5 +1,11 @@
 import type { Modifier } from '../parse/modifiers.ts'
-import type { Declaration, FunctionSyntax, TemplateParameterSyntax, TemplateArgument } from '../parse/syntax.ts'
+import type {
+  Declaration,
+  FunctionSyntax,
+  TemplateParameterSyntax,
+  VariablesSyntax,
+  TemplateArgument,
+} from '../parse/syntax.ts'
 import type { Field, StructType, Type } from '../types/types.ts'
 import type { FunctionDefinition, Variable } from './tree.ts'
 
@@ -57,8 +63,8 @@ export interface Template {
   readonly scope: Scope
   readonly specializations: Specialization[]
   readonly instances: Map<string, QualifiedType | VariableSymbol>
-  /** Methods that are defined outside the struct. */
-  readonly outOfLine: { parameters: TemplateParameterSyntax[]; syntax: FunctionSyntax }[]
+  /** Methods and static members that are defined outside the struct. */
+  readonly outOfLine: { parameters: TemplateParameterSyntax[]; syntax: FunctionSyntax | VariablesSyntax }[]
 }
 
 export interface VariableSymbol {
@@ -88,6 +94,7 @@ export class Scope {
   /** The struct whose members it holds, or is nested within. */
   readonly owner: StructType | undefined
   readonly isInTemplate: boolean
+  isNamespace = false
   values: Map<string, ValueSymbol> | undefined = undefined
   types: Map<string, TypeSymbol> | undefined = undefined
   /** Base structs, and namespaces brought in by `using`. */
@@ -125,8 +132,14 @@ export class Scope {
 
   memberValue(name: string): ValueSymbol | undefined {
     const own = this.values?.get(name)
-    if (own !== undefined || this.imports === undefined) return own
-    return this.imports.find((scope) => scope.values?.has(name))?.values?.get(name)
+    if (this.imports === undefined) return own
+    let found = own
+    for (const scope of this.imports) {
+      const other = scope.values?.get(name)
+      // A method hides those of a base, but the functions of namespaces overload each other.
+      found = scope.owner === undefined ? mergeOverloads(found, other) : (found ?? other)
+    }
+    return found
   }
 
   memberType(name: string): TypeSymbol | undefined {
@@ -134,6 +147,15 @@ export class Scope {
     if (own !== undefined || this.imports === undefined) return own
     return this.imports.find((scope) => scope.types?.has(name))?.types?.get(name)
   }
+}
+
+/** Both, where both are functions; otherwise the first that there is. */
+export function mergeOverloads(
+  first: ValueSymbol | undefined,
+  second: ValueSymbol | undefined,
+): ValueSymbol | undefined {
+  if (first === second || first?.kind !== 'functions' || second?.kind !== 'functions') return first ?? second
+  return { kind: 'functions', overloads: [...new Set([...first.overloads, ...second.overloads])] }
 }
 
 export function findValue(innermost: Scope, name: string): ValueSymbol | undefined {

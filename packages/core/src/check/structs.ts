@@ -73,7 +73,11 @@ function declareFields(checker: Checker, struct: StructType, syntax: VariablesSy
     let type = applyArraySizes(checker, base.type, declarator.arraySizes, declarator)
     const isUnboundedResources = type.kind === 'array' && holdsObjects(type)
     if (!isUnboundedResources && !requireValueType(checker, type, `the field '${name.text}'`, declarator)) type = ERROR
-    if (initializer !== undefined) checker.error('bad-initializer', 'a field cannot have an initializer', initializer)
+    if (initializer !== undefined && checker.isLegacy) {
+      checker.warn('ignored-initializer', `the initializer of the field '${name.text}' is ignored`, initializer)
+    } else if (initializer !== undefined) {
+      checker.error('bad-initializer', 'a field cannot have an initializer', initializer)
+    }
     const declared = describeDeclared(declarator, type, modifiers, attributes)
     if (declared.packOffset !== undefined) {
       checker.warn('ignored-attribute', "'packoffset' is ignored in a struct; use [[vk::offset]]", declared.packOffset)

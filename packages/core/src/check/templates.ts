@@ -42,6 +42,10 @@ export function declareTemplate(checker: Checker, syntax: TemplateSyntax): void 
     return
   }
   const name = declaredName(declaration)
+  if (declaration.kind === 'variables' && structOf(declaration) === undefined && typeof name?.qualifier === 'object') {
+    if (parameters.length === 0) return checkDeclaration(checker, declaration)
+    return declareOutOfLineTemplate(checker, parameters, declaration, name.qualifier)
+  }
   if (name === undefined || name.qualifier !== undefined) {
     return void checker.error('unsupported', 'this kind of template is not supported yet', syntax)
   }
@@ -178,8 +182,16 @@ export function defineOutOfLine(
   { parameters, syntax }: Template['outOfLine'][number],
 ): void {
   const home = memberScope(checker, struct)
-  const binding = bindParameters(checker, parameters, values, home, syntax.name)
-  if (binding !== undefined) addFunction(checker, syntax, home, binding.scope)
+  const binding = bindParameters(
+    checker,
+    parameters,
+    values,
+    home,
+    syntax.kind === 'function' ? syntax.name : syntax.declarators[0].name,
+  )
+  if (binding === undefined) return
+  if (syntax.kind === 'function') addFunction(checker, syntax, home, binding.scope)
+  else checker.elsewhere(binding.scope, () => checkDeclaration(checker, syntax))
 }
 
 function chooseSpecialization(

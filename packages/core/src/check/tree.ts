@@ -34,7 +34,7 @@ export type Storage =
 export interface Variable extends Declared {
   /** Unique in the program, and dense. */
   readonly id: number
-  readonly storage: Storage
+  storage: Storage
   readonly block: BufferBlock | undefined
   /** For a parameter, its default. */
   initializer: Expression | undefined

@@ -12,7 +12,8 @@ import {
 } from '../types/types.ts'
 import { checkAttributes } from './attributes.ts'
 import type { Checker } from './checker.ts'
-import { constantAt, constantDepth, constantValue, isConstantDepth, requireConstant } from './constants.ts'
+import { isConstGlobal, warnOfIgnoredInitializer } from './const-globals.ts'
+import { constantAt, noteIfConstant, requireConstant } from './constants.ts'
 import { checkInitializer } from './initializers.ts'
 import { defineValue, qualifyingScope, spell } from './names.ts'
 import { findValue } from './scope.ts'
@@ -144,31 +145,20 @@ function declarationFault(type: Type, modifiers: Modifier, storage: Storage): st
 }
 
 function initialize(checker: Checker, variable: Variable, value: Expression): void {
-  const { name, storage, type } = variable
+  if (checker.hasConstantGlobals && isConstGlobal(variable)) variable.storage = 'static'
+  const { storage, type } = variable
+  const { undecidedConstants } = checker
   variable.initializer = value
   if (storage === 'specConstant') {
     const known = requireConstant(checker, value, "a specialization constant's default")
     variable.initializer = constantAt(value, type, known ?? 0)
   } else if (storage === 'local' || storage === 'static') {
-    if (variable.modifiers & Modifier.Const) noteIfConstant(checker, variable, value)
+    if (!(variable.modifiers & Modifier.Const)) return
+    noteIfConstant(checker, variable, value)
+    if (!variable.isConstant && undecidedConstants.length > 0) undecidedConstants.push(variable)
   } else if (value.type.kind !== 'error' && !holdsObjects(type)) {
-    const reason =
-      storage === 'groupshared'
-        ? 'groupshared memory starts undefined'
-        : "the application sets it; declare it 'static const' for a constant"
-    checker.warn('ignored-initializer', `the initializer of '${name}' is ignored: ${reason}`, value)
-  }
-}
-
-function noteIfConstant(checker: Checker, variable: Variable, value: Expression): void {
-  if (numericOf(variable.type)?.shape === 'scalar') {
-    const known = constantValue(checker, value)
-    if (known !== undefined) variable.initializer = constantAt(value, variable.type, known)
-    variable.isConstant = known !== undefined
-  } else {
-    const depth = constantDepth(checker, value)
-    checker.constantDepths[variable.id] = depth
-    variable.isConstant = isConstantDepth(depth) && !holdsObjects(variable.type)
+    if (checker.isLegacy && isConstGlobal(variable)) undecidedConstants.push(variable)
+    else warnOfIgnoredInitializer(checker, variable)
   }
 }
 
@@ -181,7 +171,10 @@ function defineStaticMember(checker: Checker, { name, initializer }: Declarator)
   } else if (initializer !== undefined) {
     const { variable } = symbol
     if (variable.initializer !== undefined) checker.error('redefinition', `'${spell(name)}' already has a value`, name)
-    const value = checker.within(scope, () => checkInitializer(checker, initializer, variable.type))
+    // Within a template, the current scope already lies inside the struct's, and adds the parameters.
+    const value = checker.within(checker.scope.parent === scope ? checker.scope : scope, () =>
+      checkInitializer(checker, initializer, variable.type),
+    )
     initialize(checker, variable, value)
   }
 }

@@ -4,7 +4,16 @@ import { Op } from '../ir/ops.ts'
 import { partType, scalarOf } from '../ir/types.ts'
 import type { NumericType } from '../types/numeric.ts'
 import { isBlockObject } from '../types/objects.ts'
-import { type Field, leafCount, numericOf, sameType, type StructType, type Type } from '../types/types.ts'
+import {
+  type Field,
+  holdsObjects,
+  innermost,
+  leafCount,
+  numericOf,
+  sameType,
+  type StructType,
+  type Type,
+} from '../types/types.ts'
 import { readBits, writeBits } from './bit-fields.ts'
 import type { LowerContext } from './context.ts'
 import { componentOf, componentsOf, fromComponents, hasRows, irScalarOf, mapRows } from './values.ts'
@@ -16,7 +25,21 @@ export function convertValue(context: LowerContext, value: Instruction, from: Ty
   if (source !== undefined && target !== undefined) return convertNumeric(context, value, source, target)
   if (to.kind === 'object' || sameType(from, to) || (to.kind === 'array' && to.length === 0)) return value
   if (source?.size === 1) return fill(context, to, value)
+  if (from.kind === 'object' && isBlockObject(from.traits)) return convertValue(context, value, from.element, to)
+  if (from.kind === 'array' && to.kind === 'array' && holdsBlocks(from) && !holdsObjects(to)) {
+    context.requireFlattenable(to.length)
+    const { builder } = context
+    const elements = Array.from({ length: to.length }, (_, i) =>
+      convertValue(context, builder.extract(value, i), from.element, to.element),
+    )
+    return builder.construct(context.irType(to), elements)
+  }
   return assemble(context, to, flatten(context, value, from, [], leafCount(to)))
+}
+
+function holdsBlocks(array: Type): boolean {
+  const element = innermost(array)
+  return element.kind === 'object' && isBlockObject(element.traits)
 }
 
 function convertNumeric(context: LowerContext, value: Instruction, from: NumericType, to: NumericType): Instruction {
@@ -25,6 +48,7 @@ function convertNumeric(context: LowerContext, value: Instruction, from: Numeric
   const scalar = irScalarOf(context, to)
   const reshaped = reshape(context, value, from, to.withScalar(from))
   if (scalarOf(reshaped.type) === scalar) return reshaped
+  if (!hasRows(to)) return builder.convert(reshaped, scalar)
   return mapRows(context, to, [reshaped], ([row]) => builder.convert(row, scalar))
 }
 

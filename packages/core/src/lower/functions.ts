@@ -1,5 +1,6 @@
 /** Lowers each function that is reached, once for each way in which its parameters are passed. */
 import type { FunctionDefinition, Variable } from '../check/tree.ts'
+import { LIMITS } from '../diagnostics/limits.ts'
 import type { Position } from '../diagnostics/span.ts'
 import { type Block, type Instruction, type IrFunction, NO_OPERANDS, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
@@ -32,6 +33,7 @@ export class FunctionLowering {
   /** Bodies wait their turn, so that a long chain of calls takes none of JavaScript's stack. */
   private readonly queue: Instance[] = []
   private callees: Instance[] = []
+  private copyCount = 0
 
   constructor(context: Lowering) {
     this.context = context
@@ -44,6 +46,10 @@ export class FunctionLowering {
       instance = { definition, passings, lowered: this.declare(definition, passings), callees: [], isPlaced: false }
       this.instances.set(key, instance)
       this.queue.push(instance)
+      if (typeof key === 'string' && ++this.copyCount > LIMITS.functionCopies) {
+        const message = `functions are given more than ${LIMITS.functionCopies} different combinations of resources`
+        this.context.reporter.fail('limit-exceeded', message, this.context.builder.at)
+      }
     }
     this.callees.push(instance)
     return instance.lowered

@@ -41,7 +41,9 @@ const BINARY_OPS: Record<BinaryExpression['operator'], Op> = {
 
 export function lowerUnary(context: Lowering, { operator, operand, type }: UnaryExpression): Instruction {
   const op = operator === '-' ? Op.Negate : Op.Not
-  return mapRows(context, type, [lowerValue(context, operand)], ([row]) => context.builder.unary(op, row))
+  const value = lowerValue(context, operand)
+  if (!hasRows(type)) return context.builder.unary(op, value)
+  return mapRows(context, type, [value], ([row]) => context.builder.unary(op, row))
 }
 
 export function lowerBinary(context: Lowering, node: BinaryExpression): Instruction {

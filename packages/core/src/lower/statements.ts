@@ -9,8 +9,8 @@ import { declareLocal } from './variables.ts'
 
 /** Whether control cannot run off the end of a block. */
 export function isEnded(block: Block): boolean {
-  const last = block.at(-1)
-  if (last === undefined) return false
+  if (block.length === 0) return false
+  const last = block[block.length - 1]
   return last.op === Op.If ? isEnded(last.blocks[0]) && isEnded(last.blocks[1]) : isTerminator(last.op)
 }
 

@@ -3,13 +3,15 @@ import type { Reporter } from '../diagnostics/reporter.ts'
 import type { TokenStream } from '../preprocess/token-stream.ts'
 import { Token } from '../preprocess/token.ts'
 import { addDeclaration } from './declarations.ts'
+import { findSamplerTypes } from './legacy-samplers.ts'
 import { Parser } from './parser.ts'
 import { parseItems } from './recovery.ts'
 import type { Declaration } from './syntax.ts'
 
 /** If the reporter has errors afterwards, the tree lacks parts and must not be checked. A stream is parsed once. */
-export function parse(tokens: TokenStream, _options: CompileOptions, reporter: Reporter): Declaration[] {
+export function parse(tokens: TokenStream, options: CompileOptions, reporter: Reporter): Declaration[] {
   const p = new Parser(tokens, reporter)
+  if (options.dx9) p.samplerTypes = findSamplerTypes(tokens)
   const declarations: Declaration[] = []
   parseItems(p, declarations, addDeclaration)
   if (p.kinds[p.at] === Token.End) return declarations

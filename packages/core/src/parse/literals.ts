@@ -47,13 +47,16 @@ export function parseNumber(p: Parser): IntegerSyntax | FloatSyntax {
   return parseUnusualNumber(p, at, text)
 }
 
+const SHORT_HEXADECIMAL = /^0x[\da-f]{1,13}$/i
+
 function parseUnusualNumber(p: Parser, at: number, text: string): IntegerSyntax | FloatSyntax {
+  if (SHORT_HEXADECIMAL.test(text)) return integer(at, Number(text))
   const literal = readInteger(text)
   if (literal !== undefined) {
-    const { value, isUnsigned, isLong, isDecimal } = literal
+    const { value, isUnsigned, isLong } = literal
     if (!fitsIn64Bits(value)) p.reporter.error('bad-literal', `'${abbreviate(text)}' does not fit in 64 bits`, at)
     const exact = value > Number.MAX_SAFE_INTEGER ? value : Number(value)
-    return { kind: 'integer', start: at, end: at, value: exact, isUnsigned, isLong, isDecimal }
+    return { kind: 'integer', start: at, end: at, value: exact, isUnsigned, isLong }
   }
   const match = FLOAT.exec(text.toLowerCase())
   if (match !== null) {
@@ -83,5 +86,5 @@ export function parseString(p: Parser): StringSyntax {
 }
 
 function integer(at: number, value: number, isUnsigned = false): IntegerSyntax {
-  return { kind: 'integer', start: at, end: at, value, isUnsigned, isLong: false, isDecimal: true }
+  return { kind: 'integer', start: at, end: at, value, isUnsigned, isLong: false }
 }

@@ -32,9 +32,15 @@ export function parseName(p: Parser, use: NameUse): Name {
   const { kinds, at } = p
   if (kinds[at] === Token.Identifier && kinds[at + 1] !== Token.Less && kinds[at + 1] !== Token.ColonColon) {
     p.at++
-    return { kind: 'name', start: at, end: at, text: p.texts[at], templateArguments: undefined, qualifier: undefined }
+    const text = p.samplerTypes === undefined ? p.texts[at] : withSamplerShape(p, at)
+    return { kind: 'name', start: at, end: at, text, templateArguments: undefined, qualifier: undefined }
   }
   return parseCompoundName(p, use)
+}
+
+function withSamplerShape({ kinds, texts, samplerTypes }: Parser, at: Position): string {
+  const declaresSampler = texts[at] === 'sampler' && kinds[at + 1] === Token.Identifier
+  return (declaresSampler && samplerTypes!.get(texts[at + 1])) || texts[at]
 }
 
 function parseCompoundName(p: Parser, use: NameUse): Name {
@@ -79,7 +85,9 @@ function opensArguments(p: Parser, use: NameUse, entry: Entry, name: Name): bool
   if (use === NameUse.Type) return true
   if (use === NameUse.Declarator) {
     const end = skipAngles(p, p.at, true)
-    return end !== undefined && (p.kinds[end] === Token.LeftParen || p.kinds[end] === Token.ColonColon)
+    if (end === undefined) return false
+    // Only a specialisation has angles after its name within a template.
+    return p.templateOwner !== undefined || p.kinds[end] === Token.LeftParen || p.kinds[end] === Token.ColonColon
   }
   const isMember = use === NameUse.Member && name.qualifier === undefined
   if ((!isMember && entry.meaning === Meaning.TypeTemplate) || opensTypeArguments(p, p.at)) return true

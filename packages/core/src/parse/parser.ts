@@ -34,6 +34,8 @@ export class Parser {
   readonly functionTemplates = new Set<string>()
   /** Functions that are declared within a function. They belong to the enclosing namespace. */
   readonly localPrototypes: FunctionSyntax[] = []
+  /** With `dx9`, the type of each `sampler` by its name. */
+  samplerTypes: Map<string, string> | undefined = undefined
   /** Of the expressions that were long enough to be measured. */
   heights: Map<object, number> | undefined = undefined
 

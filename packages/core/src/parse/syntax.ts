@@ -191,7 +191,6 @@ export interface IntegerSyntax extends Span {
   isUnsigned: boolean
   /** Has an `l` or `ll` suffix. */
   isLong: boolean
-  isDecimal: boolean
 }
 
 export interface FloatSyntax extends Span {

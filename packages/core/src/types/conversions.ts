@@ -1,8 +1,9 @@
 /** Which conversions HLSL makes without a cast, and which it prefers. */
+import { LIMITS } from '../diagnostics/limits.ts'
 import { concrete, type NumericType } from './numeric.ts'
 import { isBlockObject } from './objects.ts'
 import { pathToBase } from './structs.ts'
-import { numericOf, type ObjectType, sameType, type Type } from './types.ts'
+import { innermost, leafCount, numericOf, type ObjectType, sameType, type Type } from './types.ts'
 
 /** Each kind outweighs any number of those before it, so that the costs of a call's arguments can be added. */
 enum Cost {
@@ -34,14 +35,16 @@ export function conversionCost(from: Type, to: Type): number {
   if (from.kind === 'struct') {
     const bases = pathToBase(from, to)
     if (bases !== undefined) return bases.length * Cost.Promotion
-    return hasSameParts(from, to) ? Cost.Demotion : Infinity
+    return flatCost(from, to)
   }
   if (from.kind === 'array' && to.kind === 'array') {
     if (to.length === 0) return sameType(from.element, to.element) ? Cost.Step : Infinity
-    const convertsByElement = from.length === to.length && !isTruncation(from.element, to.element)
-    return convertsByElement ? conversionCost(from.element, to.element) : Infinity
+    const keepsLeaves = leafCount(from) === leafCount(to) || innermost(from).kind === 'object'
+    const convertsByElement = from.length === to.length && keepsLeaves
+    const cost = convertsByElement ? conversionCost(from.element, to.element) : Infinity
+    if (cost !== Infinity) return cost
   }
-  return Infinity
+  return from.kind === 'array' ? flatCost(from, to) : Infinity
 }
 
 export function canConvert(from: Type, to: Type): boolean {
@@ -52,12 +55,23 @@ export function isTruncation(from: Type, to: Type): boolean {
   return from.kind === 'numeric' && to.kind === 'numeric' && to.size < from.size
 }
 
-/** DXC converts between two structs that differ only in their names. */
-function hasSameParts(a: Type, b: Type): boolean {
-  if (a.kind === 'array' && b.kind === 'array') return a.length === b.length && hasSameParts(a.element, b.element)
-  if (a === b || a.kind !== 'struct' || b.kind !== 'struct') return sameType(a, b)
-  if (a.fields.length !== b.fields.length || a.fields.length === 0) return false
-  return a.fields.every((field, i) => hasSameParts(field.type, b.fields[i].type))
+/** DXC converts between structs and arrays that flatten to scalars and objects of the same types. */
+function flatCost(from: Type, to: Type): number {
+  const count = leafCount(from)
+  if ((to.kind !== 'struct' && to.kind !== 'array') || count === 0 || count !== leafCount(to)) return Infinity
+  if (count > LIMITS.flattenedSize) return Infinity
+  const wanted = leafTypes(to, [])
+  if (!leafTypes(from, []).every((leaf, i) => sameType(leaf, wanted[i]))) return Infinity
+  return from.kind === to.kind ? Cost.Demotion : Cost.Demotion + Cost.Spread
+}
+
+function leafTypes(type: Type, leaves: Type[]): Type[] {
+  if (leafCount(type) === 0) return leaves
+  if (type.kind === 'struct') for (const field of type.fields) leafTypes(field.type, leaves)
+  else if (type.kind === 'array') for (let i = 0; i < type.length; i++) leafTypes(type.element, leaves)
+  else if (type.kind === 'numeric') for (let i = 0; i < type.size; i++) leaves.push(type.scalar)
+  else leaves.push(type)
+  return leaves
 }
 
 function objectCost(from: ObjectType, to: Type): number {

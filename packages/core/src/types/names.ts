@@ -34,6 +34,20 @@ const SHAPED_NAME = /^(\w+?)([1-4])(?:x([1-4]))?$/
 const LONGEST_NAME = 'min16float4x4'.length + 2
 const numericByName = new Map<string, NumericType>()
 
+/** The built-in enums, whose enumerators are `uint` constants here. */
+const FLAG_TYPES = [
+  'RAY_FLAG',
+  'RAYQUERY_FLAG',
+  'COMMITTED_STATUS',
+  'CANDIDATE_TYPE',
+  'MEMORY_TYPE_FLAG',
+  'BARRIER_SEMANTIC_FLAG',
+]
+
+export function isFlagTypeName(name: string): boolean {
+  return FLAG_TYPES.includes(name)
+}
+
 /** The type that a name such as `half3x3` has without 16-bit types. */
 export function numericTypeNamed(name: string): NumericType | undefined {
   let type = numericByName.get(name)
@@ -102,7 +116,7 @@ const SHAPE_TEMPLATES = ['vector', 'matrix', 'InputPatch', 'OutputPatch']
 /** Whether `name` is a type or a type template: `float4x4`, `vector`, `Texture2D`. */
 export function isBuiltinTypeName(name: string): boolean {
   if (numericTypeNamed(name) !== undefined || name === 'void' || name === 'string') return true
-  return isBuiltinTemplateName(name) || isBuiltinStructName(name)
+  return isBuiltinTemplateName(name) || isBuiltinStructName(name) || isFlagTypeName(name)
 }
 
 export function isBuiltinTemplateName(name: string): boolean {
