@@ -3,7 +3,7 @@ import type { SourceOptions } from './api/options.ts'
 import type { CompileAllResult, CompileResult } from './api/result.ts'
 import { validateOptions } from './api/validate-options.ts'
 import { chooseEntryPoint, listEntryPoints } from './interface/stage/index.ts'
-import { analyze, generate, withIncludes } from './pipeline.ts'
+import { analyze, generate } from './pipeline.ts'
 
 export {
   CompileError,
@@ -23,12 +23,10 @@ export function compile(source: string, options: SourceOptions = {}): CompileRes
   validateArguments(source, options)
   const analysis = analyze(source, options)
   const { program, reporter, includes } = analysis
-  return withIncludes(includes, () => {
-    const { spirv, reflection, wgsl } = generate(analysis, chooseEntryPoint(program, options, reporter))
-    const result: CompileResult = { spirv, reflection, warnings: reporter.diagnostics, includes }
-    if (wgsl !== undefined) result.wgsl = wgsl
-    return result
-  })
+  const { spirv, reflection, wgsl } = generate(analysis, chooseEntryPoint(program, options, reporter))
+  const result: CompileResult = { spirv, reflection, warnings: reporter.diagnostics, includes }
+  if (wgsl !== undefined) result.wgsl = wgsl
+  return result
 }
 
 /** Compiles every entry point of a file, reading and checking it once. */
@@ -36,12 +34,10 @@ export function compileAll(source: string, options: SourceOptions = {}): Compile
   validateArguments(source, options)
   const analysis = analyze(source, options)
   const { program, reporter, includes } = analysis
-  return withIncludes(includes, () => {
-    const listed = listEntryPoints(program, options, reporter)
-    const entryPoints = listed.entryPoints.map((entry) => generate(analysis, entry))
-    const defaultEntryPoint = listed.defaultEntryPoint?.definition.name
-    return { entryPoints, defaultEntryPoint, warnings: reporter.diagnostics, includes }
-  })
+  const listed = listEntryPoints(program, options, reporter)
+  const entryPoints = listed.entryPoints.map((entry) => generate(analysis, entry))
+  const defaultEntryPoint = listed.defaultEntryPoint?.definition.name
+  return { entryPoints, defaultEntryPoint, warnings: reporter.diagnostics, includes }
 }
 
 function validateArguments(source: string, options: SourceOptions): void {

@@ -22,7 +22,7 @@ import { createEvaluator, lower, type LoweredEntryPoint } from './lower/index.ts
 import { parse } from './parse/index.ts'
 import { legalize } from './passes/legalize.ts'
 import { optimize } from './passes/optimize.ts'
-import { preprocess } from './preprocess/index.ts'
+import { preprocess, type TokenStream } from './preprocess/index.ts'
 import { writeSpirv } from './spirv/index.ts'
 import { writeWgsl } from './wgsl/index.ts'
 import { dropResources } from './wgsl/unused-resources.ts'
@@ -40,21 +40,30 @@ export interface Analysis {
 export function analyze(source: string, options: PipelineOptions): Analysis {
   const reporter = new Reporter(options.warnings)
   const tokens = preprocess(source, options, reporter)
-  const { includes } = tokens
-  return withIncludes(includes, () => {
-    const declarations = parse(tokens, options, reporter)
-    reporter.failIfErrors()
-    const program = check(declarations, options, reporter, createEvaluator(options, reporter))
-    return { program, options, reporter, includes }
-  })
+  try {
+    return analyzeTokens(tokens, options, reporter)
+  } catch (error) {
+    const mayPasteAsGlslang = tokens.hasPastedArguments && (options.hlslVersion ?? 2021) < 2021
+    const retried = mayPasteAsGlslang && error instanceof CompileError ? analyzeAsGlslang(source, options) : undefined
+    if (retried === undefined) throw error
+    return retried
+  }
 }
 
-/** Tells a refusal which files were read, so that a watcher knows what could mend it. */
-export function withIncludes<T>(includes: string[], work: () => T): T {
+function analyzeTokens(tokens: TokenStream, options: PipelineOptions, reporter: Reporter): Analysis {
+  const declarations = parse(tokens, options, reporter)
+  reporter.failIfErrors()
+  const program = check(declarations, options, reporter, createEvaluator(options, reporter))
+  return { program, options, reporter, includes: tokens.includes }
+}
+
+/** A shader that makes no sense with C's `##` may have been written for glslang's, which expands its operands first. */
+function analyzeAsGlslang(source: string, options: PipelineOptions): Analysis | undefined {
+  const reporter = new Reporter(options.warnings)
   try {
-    return work()
+    return analyzeTokens(preprocess(source, options, reporter, true), options, reporter)
   } catch (error) {
-    if (error instanceof CompileError) error.includes = includes
+    if (error instanceof CompileError) return undefined
     throw error
   }
 }

@@ -13,6 +13,8 @@ export const LIMITS = {
   templateDepth: 64,
   templateInstances: 10_000,
   callDepth: 200,
+  /** Copies of functions, one for each combination of resources or shared memory that a function is given. */
+  functionCopies: 10_000,
   /** Iterations of a loop that has to be unrolled. */
   unrolling: 1_024,
   /** Scalars in one type. */
@@ -22,7 +24,7 @@ export const LIMITS = {
   /** Scalars in a value that is built or taken apart one by one, as by an initialiser list or a cast. */
   flattenedSize: 262_144,
   /** Instructions made for one entry point, copies of functions counted. */
-  instructions: 2_000_000,
+  instructions: 1_000_000,
   /** Locations that the inputs, or the outputs, of an entry point take. */
   locations: 1_024,
   errors: 50,

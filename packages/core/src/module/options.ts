@@ -55,9 +55,13 @@ export function validatePluginOptions(options: PluginOptions): void {
   }
 }
 
+/** WebGPU's bindings never collide, so an app with no SPIR-V has nothing to mend. */
+const SPIRV_WARNINGS_OFF = { 'binding-collision': 'off' } as const
+
 /** The options that the compiler takes, in an order that does not depend on how they were written. */
 export function compileOptionsOf(options: PluginOptions): CompileOptions {
-  const entries = Object.entries(options.spirv === false ? { ...options, wgsl: true } : options)
+  const warnings = { ...SPIRV_WARNINGS_OFF, ...options.warnings }
+  const entries = Object.entries(options.spirv === false ? { ...options, wgsl: true, warnings } : options)
   return Object.fromEntries(entries.filter(([key]) => !(key in PLUGIN_RULES)).sort(([a], [b]) => (a < b ? -1 : 1)))
 }
 

@@ -48,12 +48,15 @@ export class Context {
   readonly options: SourceOptions
   readonly reporter: Reporter
   readonly stream: TokenStream
+  /** FXC and glslang expand an argument before they paste it. C and DXC do not. */
+  readonly expandsBeforePasting: boolean
   /** The next value of `__COUNTER__`. */
   counter = 0
   /** Work done, in tokens, beside the tokens that reached the stream. */
   private spent = 0
 
-  constructor(options: SourceOptions, reporter: Reporter, expectedTokens: number) {
+  constructor(options: SourceOptions, reporter: Reporter, expectedTokens: number, expandsBeforePasting: boolean) {
+    this.expandsBeforePasting = expandsBeforePasting
     this.options = options
     this.reporter = reporter
     this.stream = new TokenStream(options.fileName ?? DEFAULT_FILE_NAME, expectedTokens)

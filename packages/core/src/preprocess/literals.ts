@@ -2,7 +2,6 @@ export interface IntegerLiteral {
   value: bigint
   isUnsigned: boolean
   isLong: boolean
-  isDecimal: boolean
 }
 
 const INTEGER = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?l{0,2}|l{1,2}u)$/
@@ -19,7 +18,6 @@ export function readInteger(text: string): IntegerLiteral | undefined {
     value: isHuge ? 1n << 64n : BigInt(isOctal ? `0o${digits}` : digits),
     isUnsigned: suffix.includes('u'),
     isLong: suffix.includes('l'),
-    isDecimal: digits[0] !== '0' || digits.length === 1,
   }
 }
 

@@ -39,7 +39,9 @@ export function substitute(invocation: Invocation, body: readonly LooseToken[]):
     const parameter = operand.kind >= Token.Identifier ? macro.parameters?.get(operand.text) : undefined
     let piece: readonly LooseToken[]
     if (parameter !== undefined) {
-      const isWritten = isStringified || isPasting || (i + 1 < body.length && body[i + 1].kind === Token.HashHash)
+      const isPasted = isPasting || (i + 1 < body.length && body[i + 1].kind === Token.HashHash)
+      const isWritten = isStringified || (isPasted && !context.expandsBeforePasting)
+      context.stream.hasPastedArguments ||= isPasted
       piece = isWritten ? written[parameter] : invocation.expanded(parameter)
       // The common extension `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no arguments.
       if (isPasting && macro.isVariadic && parameter === written.length - 1 && body[i - 2].kind === Token.Comma) {

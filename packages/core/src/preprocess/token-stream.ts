@@ -32,6 +32,7 @@ export class TokenStream implements Locator {
   readonly pragmas: Pragma[] = []
   readonly matrixPackings: MatrixPacking[] = []
   readonly locations = new Locations()
+  hasPastedArguments = false
   /** A location, or the complement of an index into `expanded`. */
   private origins: Int32Array
   private readonly expanded: LooseToken[] = []

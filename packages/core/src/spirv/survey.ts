@@ -4,6 +4,7 @@ import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Position } from '../diagnostics/span.ts'
 import type { Block, Module, Resource } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
+import { derivesAfterDiscard } from './derivatives-after-discard.ts'
 
 export interface Survey {
   /** The lowest minor version that can express the module, and what asks for it. */
@@ -12,6 +13,7 @@ export interface Survey {
   at: Position
   /** Ending the invocation at a `discard` would change the meaning, or be illegal there. */
   needsDemotion: boolean
+  hasDiscard: boolean
   needsInterlock: boolean
   hasStreams: boolean
 }
@@ -31,6 +33,7 @@ export function surveyModule(module: Module): Survey {
     reason: '',
     at: entry.at,
     needsDemotion: false,
+    hasDiscard: false,
     needsInterlock: false,
     hasStreams: false,
   }
@@ -46,7 +49,7 @@ export function surveyModule(module: Module): Survey {
   for (const { body } of module.functions) surveyBlock(survey, body, false)
   survey.needsInterlock &&= stage === 'fragment'
   // An invocation has to reach the end of its critical section.
-  survey.needsDemotion ||= survey.needsInterlock
+  survey.needsDemotion ||= survey.needsInterlock || (survey.hasDiscard && derivesAfterDiscard(module))
   return survey
 }
 
@@ -65,6 +68,7 @@ function surveyBlock(survey: Survey, block: Block, isContinuing: boolean): void 
         survey.needsDemotion = true
         break
       case Op.Discard:
+        survey.hasDiscard = true
         survey.needsDemotion ||= isContinuing
         break
       case Op.Resource:

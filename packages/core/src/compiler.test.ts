@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest'
+import { compile, compileAll, CompileError } from './compiler.ts'
+
+const pixel = (body, before = '') => `${before}\nfloat4 main(float4 v : V) : SV_Target { ${body} }`
+
+test('a refusal from any step names the files that were read', () => {
+  const resolveInclude = (path) => ({ fileName: path, source: 'float later();' })
+  for (const body of ['return 1 +;', 'return missing;', 'return later();']) {
+    expect(() => compile(pixel(body, '#include "a.hlsli"'), { resolveInclude })).toThrow(
+      expect.objectContaining({ name: 'CompileError', includes: ['a.hlsli'] }),
+    )
+  }
+})
+
+test('a mistake in the arguments is a TypeError', () => {
+  expect(() => compile(undefined)).toThrow(TypeError)
+  expect(() => compile(pixel('return v;'), { optimise: true })).toThrow(/did you mean 'optimize'/)
+})
+
+test('the same source gives the same bytes under any name, with or without WGSL, and among other entry points', () => {
+  const source = pixel('return v * gain;', 'float gain; [numthreads(1, 1, 1)] void other() {}')
+  const { spirv } = compile(source, { fileName: '/a/x.hlsl' })
+  expect(compile(source, { fileName: '/b/y.hlsl', wgsl: true }).spirv).toEqual(spirv)
+  expect(compileAll(source).entryPoints.find(({ name }) => name === 'main').spirv).toEqual(spirv)
+})
+
+test("before HLSL 2021, ## is glslang's only where C's gives an error", () => {
+  const macros = '#define SCALE(name) name##_scale\n#define ALIAS fog\n'
+  const used = (declarations, hlslVersion) =>
+    compile(pixel('return SCALE(ALIAS)[0];', macros + declarations), { hlslVersion })
+      .reflection.resources.filter((resource) => resource.used)
+      .map(({ name }) => name)
+  expect(used('Buffer fog_scale; Buffer ALIAS_scale;', 2018)).toEqual(['ALIAS_scale'])
+  expect(used('Buffer fog_scale;', 2018)).toEqual(['fog_scale'])
+  expect(() => used('Buffer fog_scale;', 2021)).toThrow(CompileError)
+})
+
+test.each([
+  ['v = ddx(v); clip(v.x); return v;', false],
+  ['if (v.x < 0) discard; else v = ddx(v); return v;', false],
+  ['clip(v.x); return ddx(v);', true],
+  ['cut(v); cut(v * 2); return ddx(v);', true],
+  ['for (int i = 0; i < v.w; i++) { v = ddx(v); clip(v.x); } return v;', true],
+])('a discarded pixel goes on as a helper only where a derivative follows: %s', (body, demotes) => {
+  const { capabilities } = compile(pixel(body, 'void cut(float4 v) { clip(v.x); }'), { optimize: false }).reflection
+  expect(capabilities.includes('DemoteToHelperInvocation')).toBe(demotes)
+})
