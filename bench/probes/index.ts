@@ -10,5 +10,11 @@ const PROBES = { measureRefusal, memoryOfWorkload, sampleHeap, timeGrowth, timeH
 export type Probes = typeof PROBES
 
 const [name, args] = process.argv.slice(2)
-const result: unknown = await Reflect.apply(PROBES[name as keyof Probes], undefined, JSON.parse(args))
-console.log(JSON.stringify(result ?? null))
+try {
+  const result: unknown = await Reflect.apply(PROBES[name as keyof Probes], undefined, JSON.parse(args))
+  console.log(JSON.stringify(result ?? null))
+} catch (error) {
+  // Node itself would print the source line too, which is most of the minified compiler.
+  console.error((error as Error).stack)
+  process.exitCode = 1
+}

@@ -11,7 +11,11 @@ type Size = 1 | 10
 /** Makes the input of a size, and returns the work to measure. */
 type Workload = (size: Size) => () => unknown
 
-const ROUNDS = 4
+/** Quick workloads get more rounds, or the small size would be timed before V8 has optimised anything. */
+const BUDGET_MS = 4_000
+const LEAST_ROUNDS = 3
+const MOST_ROUNDS = 50
+
 const SHADERS_AT_SIZE_1 = 100
 const STEPS_AT_SIZE_1 = 100
 
@@ -53,7 +57,8 @@ export function timeGrowth(name: string): { small: number; large: number } {
   const workload = workloads()[name]
   const small = workload(1)
   const large = workload(10)
-  return minima(ROUNDS, {
+  const affordable = BUDGET_MS / (2 * timed(large))
+  return minima(Math.min(Math.max(affordable, LEAST_ROUNDS), MOST_ROUNDS), {
     small: () => timed(() => Array.from({ length: 10 }).forEach(small)) / 10,
     large: () => timed(large),
   })
