@@ -19,11 +19,12 @@ export function makeCodeCache(): Buffer {
   for (const fileName of readdirSync(WARM_UP).filter((name) => name.endsWith('.hlsl'))) {
     const source = readFileSync(join(WARM_UP, fileName), 'utf8')
     try {
-      for (const { name } of compiler.compileAll(source, { fileName, resolveInclude }).entryPoints) {
+      for (const { name, reflection } of compiler.compileAll(source, { fileName, resolveInclude }).entryPoints) {
         compiler.compile(source, {
           fileName,
           resolveInclude,
           entryPoint: name,
+          stage: reflection.stage,
           defines: { WARM: 1 },
           spirvVersion: '1.3',
           hlslVersion: 2018,

@@ -164,3 +164,12 @@ describe.each([
     expect(outputOf(compileSaved(files))).toEqual(cleanOutput())
   })
 })
+
+test.each([
+  ['an apostrophe and two spaces in angle brackets', "<it's  here/scale.hlsli>", "it's  here/scale.hlsli"],
+  ['an accent that the folder spells as two characters', '"caf\u00e9/scale.hlsli"', 'cafe\u0301/scale.hlsli'],
+])('an include with %s is found', (_, written, path) => {
+  const clean = compileSaved({ [MAIN_PATH]: MAIN, [INCLUDE_PATH]: INCLUDE })
+  const main = MAIN.replace(`"${INCLUDE_PATH}"`, written)
+  expect(compileSaved({ [MAIN_PATH]: main, [path]: INCLUDE }).spirv).toEqual(clean.spirv)
+})

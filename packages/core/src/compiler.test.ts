@@ -15,6 +15,7 @@ test('a refusal from any step names the files that were read', () => {
 test('a mistake in the arguments is a TypeError', () => {
   expect(() => compile(undefined)).toThrow(TypeError)
   expect(() => compile(pixel('return v;'), { optimise: true })).toThrow(/did you mean 'optimize'/)
+  expect(() => compile(pixel('return v;'), { warnings: { 'missing-retrun': 'off' } })).toThrow(/'missing-return'/)
 })
 
 test('the same source gives the same bytes under any name, with or without WGSL, and among other entry points', () => {

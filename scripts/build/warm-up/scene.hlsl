@@ -51,7 +51,7 @@ Texture2DMS<int4> history;
 Buffer<uint> lookUp;
 StructuredBuffer<Surface> surfaces;
 ByteAddressBuffer raw;
-SamplerState smooth : register(s6);
+SamplerState smooth : register(s1);
 SamplerComparisonState shadow : register(s7);
 RWTexture2D<float3> picture : register(u8);
 RWStructuredBuffer<Surface> kept : register(u9);
@@ -60,7 +60,7 @@ groupshared float tile[8 * 8][2];
 
 static const float TURN = 3.14159265f;
 static const float WEIGHTS[3] = { 1.0 / 4.0, 0.5, 2.5e-1 };
-static const int2 CORNERS[] = { int2(-1, -1), { 1, -1 }, int2(0, 1 << 1) };
+static const int2 CORNERS[] = { int2(-1, -1), { 1, -1 }, int2(2 * 2 - 4 + 1, 1 << 1) };
 static uint seed = 0x9e37u;
 
 uint hash(inout uint state) {
@@ -100,7 +100,7 @@ Fragment VSMain(float3 at : POSITION, float3 normal : NORMAL, uint id : SV_Verte
 [RootSignature(ROOT)]
 Targets PSMain(Fragment given, bool isFront : SV_IsFrontFace) {
   Targets targets;
-  float3 tangent, bitangent;
+  float3 tangent = given.position, bitangent; // Many shaders have a warning.
   basis(given.normal, tangent, bitangent);
   float3x3 frame = float3x3(tangent, bitangent, given.normal);
   float4 colour = layers.Sample(smooth, float3(given.uv, given.layer), int2(1, 0));

@@ -1,3 +1,4 @@
+import { WARNING_CODES } from '../diagnostics/codes.ts'
 import { didYouMean } from '../diagnostics/suggest.ts'
 import type { CompileOptions, Stage } from './options.ts'
 
@@ -50,7 +51,7 @@ const COMPILE_RULES: Record<keyof CompileOptions, OptionRule> = {
   invertY: expectBoolean,
   optimize: expectBoolean,
   wgsl: expectBoolean,
-  warnings: (value, name) => expectRecord(value, name, expectWarningLevel),
+  warnings: expectWarningLevels,
 }
 
 const SOURCE_RULES: Record<string, OptionRule> = {
@@ -116,6 +117,14 @@ function expectOneOf(value: unknown, name: string, allowed: readonly unknown[]):
 function expectRecord(value: unknown, name: string, rule: OptionRule): asserts value is Record<string, unknown> {
   if (!isRecord(value)) rejectOption(value, name, 'an object')
   for (const key in value) rule(value[key], `${name}.${key}`)
+}
+
+function expectWarningLevels(value: unknown, name: string): void {
+  expectRecord(value, name, expectWarningLevel)
+  const codes: string[] = [...WARNING_CODES, 'all']
+  for (const code in value) {
+    if (!codes.includes(code)) throw new TypeError(`Unknown option '${name}.${code}'${didYouMean(code, codes)}`)
+  }
 }
 
 function expectWarningLevel(value: unknown, name: string): void {

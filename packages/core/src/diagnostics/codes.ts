@@ -63,6 +63,7 @@ export const WARNING_CODES = [
   'missing-attachment-index',
   'missing-return',
   'moved-offset',
+  'types-not-applied',
   'unsupplied-input',
   'unwritten-output',
   'variable-offset',

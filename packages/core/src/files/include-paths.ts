@@ -52,11 +52,16 @@ export function findIgnoringCase(folder: string, path: string): string | undefin
   return found
 }
 
+/** macOS also takes an accent as one character or as two. */
+function foldName(name: string): string {
+  return name.normalize().toLowerCase()
+}
+
 function findName(folder: string, name: string): string | undefined {
   try {
     const names = readdirSync(folder)
-    const lowerCase = name.toLowerCase()
-    return names.includes(name) ? name : names.sort().find((other) => other.toLowerCase() === lowerCase)
+    const folded = foldName(name)
+    return names.includes(name) ? name : names.sort().find((other) => foldName(other) === folded)
   } catch {
     return undefined
   }

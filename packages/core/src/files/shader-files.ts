@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import { CompileError } from '../api/diagnostic.ts'
 import type { CompileOptions, IncludedFile, IncludeResolver, SourceOptions } from '../api/options.ts'
@@ -101,7 +101,8 @@ export class ShaderFiles {
     if (path === undefined) return undefined
     let file = this.snapshot.get(path)
     if (file === undefined) {
-      const source = readSourceIfPresent(path)
+      // Most paths that are tried lead nowhere, and a failed read costs an exception.
+      const source = existsSync(path) ? readSourceIfPresent(path) : undefined
       // `#pragma once` needs one name for a file, however links and letter case led to it.
       file = source === undefined ? null : { fileName: realpathSync.native(path), source }
       this.snapshot.set(path, file)

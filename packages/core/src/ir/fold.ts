@@ -41,7 +41,7 @@ export function fold(
   return evaluate(builder.constants, op, type, operands)
 }
 
-export function isCommutative(op: Op): boolean {
+function isCommutative(op: Op): boolean {
   switch (op) {
     case Op.Add:
     case Op.Multiply:

@@ -105,6 +105,8 @@ export class ShaderModules {
     } catch (error) {
       problem = `cannot write the shader's types: ${(error as Error).message}`
     }
+    const { warnings } = this.options
+    if ((warnings?.['types-not-applied'] ?? warnings?.all) === 'off') return []
     return [fileDiagnostic('warning', 'types-not-applied', problem, request.file)]
   }
 }

@@ -3,7 +3,7 @@ import { didYouMean } from '../diagnostics/suggest.ts'
 import { evaluateCondition } from './condition.ts'
 import { type Context, Reader } from './context.ts'
 import { Expander } from './expander.ts'
-import { Files, type HeaderName, headerNameOf, type LoadedFile } from './includes.ts'
+import { bracketedNameOf, Files, type HeaderName, headerNameOf, type LoadedFile } from './includes.ts'
 import { abbreviate } from './literals.ts'
 import { type LooseToken, looseToken, useStart } from './locations.ts'
 import type { MacroTable } from './macros.ts'
@@ -175,7 +175,8 @@ export class Directives {
     const { reader } = this.current
     const written = reader.readLine()
     const isLiteral = written.length > 0 && (written[0].kind === Token.String || written[0].kind === Token.Less)
-    const header = headerNameOf(isLiteral ? written : new Expander(context, this.macros).insert(written).rest())
+    const tokens = isLiteral ? written : new Expander(context, this.macros).insert(written).rest()
+    const header = (isLiteral ? bracketedNameOf(reader, tokens) : undefined) ?? headerNameOf(tokens)
     if (header !== undefined) return header
     const invalid = written.find((token) => token.kind === Token.Invalid)
     if (invalid !== undefined) context.reportInvalid(invalid)

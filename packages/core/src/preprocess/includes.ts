@@ -1,7 +1,7 @@
 import { LIMITS } from '../diagnostics/limits.ts'
 import { SourceFile } from '../diagnostics/source-file.ts'
 import { type Where, WHOLE_FILE } from '../diagnostics/span.ts'
-import type { Context } from './context.ts'
+import type { Context, Reader } from './context.ts'
 import { abbreviate } from './literals.ts'
 import type { LooseToken } from './locations.ts'
 import { spell } from './substitute.ts'
@@ -32,6 +32,15 @@ export function headerNameOf(tokens: readonly LooseToken[]): HeaderName | undefi
   const close = tokens.findIndex((token) => token.kind === Token.Greater)
   if (first.kind !== Token.Less || close < 0) return undefined
   return { path: spell(tokens.slice(1, close)), isSystem: true, first, last: tokens[close] }
+}
+
+/** A path in angle brackets as it is written, since its spaces and apostrophes mean nothing to the scanner. */
+export function bracketedNameOf({ scanner, inclusion }: Reader, tokens: LooseToken[]): HeaderName | undefined {
+  const [first] = tokens
+  const start = first.location - inclusion.base
+  const path = /^<([^>\n]*)>/.exec(scanner.source.slice(start, scanner.lineEnd(start)))?.[1]
+  if (path === undefined) return undefined
+  return { path, isSystem: true, first, last: tokens.find((token) => token.kind === Token.Greater) ?? first }
 }
 
 /** The files of one compile. The resolver is asked once about each path from each file. */
