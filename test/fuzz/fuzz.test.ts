@@ -3,17 +3,17 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
-import { compileAll, CompileError } from '../../packages/core/src/compiler.ts'
 import { needs } from '../support/programs.ts'
 import { seededRandom } from '../support/random.ts'
-import { validateSpirv } from '../support/spirv-val.ts'
-import { validateWgsl } from '../support/webgpu.ts'
+import { compileOrRefuse, validate } from './judge.ts'
 import { mutate } from './mutate.ts'
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url))
 const MINUTES = Number(process.env.FUZZ_MINUTES ?? (process.env.npm_lifecycle_event === 'fuzz' ? 5 : 0))
 const FIRST_SEED = Number(process.env.FUZZ_SEED ?? 0)
-const QUICK_INPUTS = 1500
+const QUICK_SEEDS = 150
+/** Each generation mutates the last one that was accepted, so changes pile up in shaders that still compile. */
+const GENERATIONS = 10
 const FINDINGS = inProject('node_modules/.cache/fuzz')
 const LAYOUTS = ['vulkan', 'vulkan', 'directx', 'gl', 'scalar']
 const VERSIONS = [undefined, undefined, '1.3', '1.4', '1.6']
@@ -23,24 +23,6 @@ function readShaders(folder) {
     /\.(hlsl|frag|vert|comp|geom|tes[ce])$/.test(name),
   )
   return names.sort().map((fileName) => ({ fileName, source: readFileSync(join(folder, fileName), 'utf8') }))
-}
-
-/** Whether the input was accepted. Throws where it ends as neither a located refusal nor valid output. */
-async function judge(source, options) {
-  let compiled
-  try {
-    compiled = compileAll(source, options)
-  } catch (error) {
-    if (!(error instanceof CompileError)) throw error
-    const first = error.diagnostics.find(({ severity }) => severity === 'error')
-    if (!(first.line >= 1 && first.column >= 1)) throw new Error(`no location: ${first.message}`, { cause: error })
-    return first.code === 'wgsl-unsupported' ? judge(source, { ...options, wgsl: false }) : false
-  }
-  for (const { spirv, wgsl } of compiled.entryPoints) {
-    validateSpirv(spirv, options)
-    if (wgsl !== undefined) await validateWgsl(wgsl)
-  }
-  return true
 }
 
 /** Faults that differ only in numbers and names are of one kind. */
@@ -54,7 +36,9 @@ const OWN_SHADERS = readShaders(inProject('test/fuzz/shaders'))
 
 test.for(OWN_SHADERS)('$fileName is accepted as it is', async ({ fileName, source }, context) => {
   needs(context, 'spirv-val', 'dawn')
-  expect(await judge(source, { fileName, wgsl: true })).toBe(true)
+  const compiled = compileOrRefuse(source, { fileName, wgsl: true })
+  expect(compiled).toBeDefined()
+  await validate(compiled, {})
 })
 
 test('every mutated shader is refused or valid', { timeout: (MINUTES + 5) * 60_000 }, async (context) => {
@@ -65,12 +49,11 @@ test('every mutated shader is refused or valid', { timeout: (MINUTES + 5) * 60_0
   const faults = new Map()
   let inputs = 0
   let accepted = 0
-  for (; MINUTES > 0 ? Date.now() < deadline : inputs < QUICK_INPUTS; inputs++) {
-    const seed = FIRST_SEED + inputs
+  for (let seed = FIRST_SEED; MINUTES > 0 ? Date.now() < deadline : seed < FIRST_SEED + QUICK_SEEDS; seed++) {
     const random = seededRandom(seed)
     const shaders = random(2) ? OWN_SHADERS : others
     const { fileName, source: original } = shaders[random(shaders.length)]
-    const source = mutate(original, random)
+    let source = original
     const options = {
       fileName,
       wgsl: true,
@@ -81,7 +64,18 @@ test('every mutated shader is refused or valid', { timeout: (MINUTES + 5) * 60_0
       spirvVersion: VERSIONS[random(VERSIONS.length)],
     }
     try {
-      if (await judge(source, options)) accepted++
+      let last = { source, compiled: undefined }
+      for (let generation = 0; generation < GENERATIONS; generation++) {
+        inputs++
+        source = mutate(last.source, random)
+        const compiled = compileOrRefuse(source, options)
+        if (compiled === undefined) continue
+        accepted++
+        last = { source, compiled }
+      }
+      // The validators are slow, and the last generation holds the changes of the others.
+      source = last.source
+      if (last.compiled !== undefined) await validate(last.compiled, options)
     } catch (error) {
       if (faults.has(kindOf(error))) continue
       faults.set(kindOf(error), `seed ${seed}: ${String(error.message).slice(0, 300)}`)

@@ -32,7 +32,7 @@ function stepInto(scope: Scope, { text, type }: Place, rules: PlaceRules): Place
   if (scope.random(2)) return { text: indexed(rows), type: numeric(type.scalar, ...type.dimensions.slice(1)) }
   const components =
     columns === undefined
-      ? [...'xyzw'.slice(0, rows)]
+      ? [...'xyzw'].slice(0, rows)
       : times(rows, (row) => times(columns, (column) => `_m${row}${column}`)).flat()
   const chosen = swizzle(scope, components, rules)
   const dimensions = chosen.length > 1 ? [chosen.length] : []

@@ -98,7 +98,7 @@ function defineBody(scope: Scope) {
     for (const callee of scope.callees) {
       const written = callee.parameters.filter(({ direction }) => direction !== 'in')
       lines.push(...written.flatMap(({ type }) => declaration(scope, position, type)))
-      lines.push(...callStatement(scope, position, callee), ...statements(scope, position, scope.random(3)))
+      lines.push(...callStatement(scope, position, callee), ...statements(scope, position, 1 + scope.random(2)))
     }
     // What is not observed is dead code.
     const observed = scope.variables.slice(globals).filter(() => scope.random(4) > 0)
@@ -128,8 +128,8 @@ export function randomProgram(seed: number): RandomProgram {
     'RWStructuredBuffer<Stored> memory;',
     `cbuffer Constants { ${constants.map(({ name, type }) => `${type.name} ${name};`).join(' ')} };`,
   )
-  if (scope.random(2)) scope.variables.unshift({ name: 'tile', type: shared, writable: true })
-  if (scope.random(2)) scope.variables.unshift({ name: 'memory[1].value', type: stored, writable: true })
+  if (scope.random(2)) scope.variables.push({ name: 'tile', type: shared, writable: true })
+  if (scope.random(2)) scope.variables.push({ name: 'memory[1].value', type: stored, writable: true })
 
   lines.push(...times(1 + scope.random(4), () => defineFunction(scope)).flat(), ...defineBody(scope))
   const observed = scope.variables.filter(({ writable }) => writable && scope.random(4) > 0)

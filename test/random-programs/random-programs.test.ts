@@ -7,7 +7,7 @@ import { reduce } from './reduce.ts'
 
 const MINUTES = Number(process.env.DIFFERENTIAL_MINUTES ?? (process.env.npm_lifecycle_event === 'differential' ? 5 : 0))
 const FIRST_SEED = Number(process.env.DIFFERENTIAL_SEED ?? 0)
-const QUICK_PROGRAMS = 12
+const QUICK_PROGRAMS = 30
 
 const kindOf = (fault) => fault && `${fault.way}: ${fault.message.split('\n')[0].replace(/\d+/g, '')}`
 

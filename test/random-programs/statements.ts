@@ -99,11 +99,20 @@ export function callStatement(scope: Scope, _position?: Position, callee = scope
   return [`${callee.result.name} ${name} = ${text};`]
 }
 
-/** Mixes a variable into a result. A float goes through `int`, which makes both zeros the same. */
-export function observe(scope: Scope, { name, type }: Variable) {
-  const terms = leaves(type, name).map(({ path }, i) => `(uint)(int)${path} * ${2 * i + 1}u`)
+/** A float goes through `int`, which makes both zeros the same. */
+function checksum({ name, type }: Variable) {
+  return leaves(type, name)
+    .map(({ path }, i) => `(uint)(int)${path} * ${2 * i + 1}u`)
+    .join(' + ')
+}
+
+function record(scope: Scope, value: string) {
   const result = `results[${scope.random(RESULT_COUNT)}]`
-  return [`${result} = ${result} * 31u + 1u + ${terms.join(' + ')};`]
+  return [`${result} = ${result} * 31u + 1u + ${value};`]
+}
+
+export function observe(scope: Scope, variable: Variable) {
+  return record(scope, checksum(variable))
 }
 
 function observation(scope: Scope) {
@@ -121,7 +130,8 @@ function jump(scope: Scope, position: Position) {
 function block(scope: Scope, outer: Position, jumpOdds: number, jumps = outer.jumps) {
   const position = { ...outer, depth: outer.depth - 1, jumps }
   return scope.nested(() => {
-    const lines = statements(scope, position, scope.random(4))
+    const lines = statements(scope, position, scope.random(8) ? 1 + scope.random(2) : 0)
+    if (scope.random(2)) lines.push(...assignment(scope))
     if (scope.random(jumpOdds) === 0) lines.push(jump(scope, position))
     return lines.map((line) => `  ${line}`)
   })
@@ -164,6 +174,21 @@ function loop(scope: Scope, position: Position) {
   })
 }
 
+/** A value that is wrongly carried past a statement shows only if it is read on both sides. */
+function watched(scope: Scope, position: Position) {
+  const small = scope.variables.filter(({ writable, type }) => writable && leaves(type).length <= MOST_WATCHED_SCALARS)
+  const watching = small.filter(() => scope.random(small.length) < MOST_WATCHED_VARIABLES)
+  const sum = ['0u', ...watching.map(checksum)].join(' + ')
+  // Kept in a local, since a store to a buffer would make the optimiser forget what it has read.
+  const before = scope.newName('before')
+  const statement = scope.pick(position.depth > 0 ? WORTH_WATCHING : [callStatement])(scope, position)
+  return [`uint ${before} = ${sum};`, ...statement, ...record(scope, `(${sum}) * 7u + ${before}`)]
+}
+
+const MOST_WATCHED_SCALARS = 4
+const MOST_WATCHED_VARIABLES = 5
+const WORTH_WATCHING = [branch, switchStatement, loop, callStatement]
+
 const SIMPLE = [
   declaration,
   assignment,
@@ -174,7 +199,7 @@ const SIMPLE = [
   observation,
   rareStatement,
 ]
-const ANY = [...SIMPLE, branch, branch, switchStatement, loop, loop]
+const ANY = [...SIMPLE, branch, branch, switchStatement, loop, loop, watched, watched, watched]
 
 export function statements(scope: Scope, position: Position, count: number): string[] {
   return times(count, () => scope.pick(position.depth > 0 ? ANY : SIMPLE)(scope, position)).flat()

@@ -12,7 +12,16 @@ function buffer(name, kind, set, binding, extra = {}) {
 }
 
 function reflect(resources, extra = {}) {
-  return { stage: 'compute', entryPoint: 'main', inputs: [], outputs: [], resources, specConstants: [], ...extra }
+  return {
+    stage: 'compute',
+    entryPoint: 'main',
+    inputs: [],
+    outputs: [],
+    resources,
+    specConstants: [],
+    webgpu: { features: [] },
+    ...extra,
+  }
 }
 
 function fromGlsl(body) {

@@ -86,6 +86,8 @@ test.each([
   expect(refusal(source)).toMatchObject({ code: 'wgsl-unsupported', line: 3, message: expect.stringMatching(message) })
 })
 
-test('a group too large for WGSL to state is refused', () => {
+test('a group size or a binding too large for WGSL to state is refused', () => {
   expect(refusal('[numthreads(65536, 65536, 1)] void main() {}').message).toMatch(/threads/)
+  const source = '[[vk::binding(0x80000000)]] RWBuffer<int> far; [numthreads(1, 1, 1)] void main() { far[0] = 1; }'
+  expect(refusal(source).message).toMatch(/binding 2147483648/)
 })

@@ -32,6 +32,9 @@ const EXTENSION_FEATURES = {
 export type Extension = keyof typeof EXTENSION_FEATURES
 
 /** A module on its way to WGSL, with what the passes have decided that the IR has no place for. */
+/** WGSL reads the number as an `i32`. */
+const HIGHEST_BINDING = 2 ** 31 - 1
+
 export class Target {
   readonly module: Module
   readonly reporter: Reporter
@@ -73,6 +76,9 @@ export class Target {
 
   bind(name: string, type: Type, at: Position, variable: BoundVariable): Instruction {
     const slot = `binding ${variable.binding} of group ${variable.group}`
+    if (Math.max(variable.binding, variable.group) > HIGHEST_BINDING) {
+      this.refuse(`${slot}, which '${name}' takes`, at, 'use a lower number')
+    }
     const owner = this.bindingOwners.get(slot)
     if (owner !== undefined)
       this.fail(`'${name}' and '${owner}' both take ${slot} in WebGPU; give one of them another register`, at)
