@@ -89,3 +89,24 @@ testProgram('constants give array sizes and labels', {
   body: 'float a[AREA + 1]; put(sizeof(a) / 4); put(TABLE[n(2)]); put(sizeof(Wide)); put(Large);',
   values: [13, 12, 16, 3],
 })
+
+testProgram('literals that no int holds keep their values in an intrinsic', {
+  body: `
+    put(min(0xffffffff, 5)); put(firstbithigh(0x80000000)); put(select(n(1) > 0, 0x80000000, 0) >> 31);
+    put(max(-1, 2) - 3);`,
+  values: [5, 31, 1, -1],
+})
+
+testProgram('before HLSL 2021 a constructor drops the rest of its last argument', {
+  body: 'float3 v = float3(n(1), 2, 3); put(float4(v.yz, v));',
+  options: { hlslVersion: 2018 },
+  values: [2, 3, 1, 2],
+})
+
+testProgram('literals that no int holds keep their values through choices, swizzles and templates', {
+  before: 'template <class T> float asReal(T x) { return x; }',
+  body: `
+    bool yes = n(1); put((yes ? 0x80000000 : 0) >> 4); put((yes ? 0xffffffff : 0) / 65536);
+    put((yes ? 0xffffffff : 0) > 0); put(float2(4000000000.xx)); put(asReal(0x80000000));`,
+  values: [2 ** 27, 65535, 1, 4e9, 4e9, 2 ** 31],
+})

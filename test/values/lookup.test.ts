@@ -67,3 +67,25 @@ testProgram('before HLSL 2021, const globals are constants once one is needed as
   options: { hlslVersion: 2018 },
   values: [2, 0.5, 7],
 })
+
+testProgram('the methods of a struct template are specialised, and defined outside it', {
+  before: `
+    template <class T> struct Box { T get() { return 1; } template <class U> U add(U x); };
+    template <> float Box<float>::get() { return 2; }
+    template <class V> template <class U> U Box<V>::add(U x) { return x + V(1.5); }`,
+  body: 'Box<int> a; Box<float> b; put(a.get()); put(b.get()); put(a.add(0.25)); put(b.add(0.25));',
+  values: [1, 2, 1.25, 1.75],
+})
+
+testProgram('a namespace has an alias, and a variable takes the type of its value', {
+  before: 'namespace a { namespace b { static const int seven = 7; } } namespace c = a::b;',
+  body: 'auto whole = c::seven; auto real = 7.0; const auto size = 2; float pair[size] = { whole / 2, real / 2 }; put(pair[0]); put(pair[1]);',
+  values: [3, 3.5],
+})
+
+testProgram('standing in for glslang, const globals are constants and a loop gives back the name that it hid', {
+  before: 'const float scale = 1.5;',
+  body: 'int i = n(7); for (int i = 0; i < 2; i++) put(scale); put(i);',
+  options: { hlslVersion: 2018, bindingRules: { shift: () => 0 } },
+  values: [1.5, 1.5, 7],
+})

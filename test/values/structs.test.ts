@@ -74,3 +74,10 @@ testProgram('namespaces, aliases and enums name things', {
   body: 'put(get()); Mode m = Mode::On; put((uint)m); put(m == Mode::Off); Pair p = { 1, 2, 3, 4 }; put(p[1]);',
   values: [3, 5, 0, 3, 4],
 })
+
+testProgram('a struct with no fields is passed among other arguments', {
+  before:
+    'struct Tag { float plus(float x) { return x + 1; } }; float between(float a, Tag tag, float b) { return tag.plus(a - b); }',
+  body: 'Tag tag; put(between(n(5), tag, 2)); put(between(1, tag, n(1)));',
+  values: [4, 1],
+})

@@ -9,7 +9,7 @@ import { builtinStruct } from '../types/structs.ts'
 import { type ObjectType, VOID } from '../types/types.ts'
 import type { BuiltinCall, BuiltinRequest, BuiltinResolution } from './builtin.ts'
 import { withNumber } from './emit.ts'
-import { isAccelerationStructure, rayOperands, readRayValue } from './rays.ts'
+import { isAccelerationStructure, rayOperands, readRayValue, requireKnownFlags } from './rays.ts'
 import { type Form, input, mismatch, resolved, type Resolver, type Table } from './rows.ts'
 
 const CANDIDATE = 0
@@ -95,9 +95,11 @@ function resolveTraceRayInline(name: string, request: BuiltinRequest): BuiltinRe
   return resolved(name, VOID, [types[0], UINT, UINT, builtinStruct('RayDesc')].map(input), traceRayInline)
 }
 
-function traceRayInline({ builder }: LowerContext, { object, values }: BuiltinCall): undefined {
+function traceRayInline(context: LowerContext, { object, values, span }: BuiltinCall): undefined {
+  const { builder } = context
   const [scene, flags, mask, ray] = values
   const allFlags = withNumber(builder, Op.Or, flags, (object!.type as ObjectType).count)
+  requireKnownFlags(context, allFlags, span)
   const operands = [object!.load(), scene, allFlags, mask, ...rayOperands(builder, ray)]
   builder.append(Op.Ray, ir.VOID, operands, 'RayQueryInitialize')
 }

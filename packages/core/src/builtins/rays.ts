@@ -1,5 +1,6 @@
 /** The intrinsics of the ray-tracing stages. */
 import type { Stage } from '../api/options.ts'
+import type { Span } from '../diagnostics/span.ts'
 import type { Builder } from '../ir/builder.ts'
 import { type Instruction, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
@@ -96,9 +97,18 @@ function resolveTraceRay(name: string, request: BuiltinRequest): BuiltinResoluti
   return resolved(name, VOID, [...inputs.map(input), inOut(types[7])], traceRay)
 }
 
+const KNOWN_RAY_FLAGS = 0x3ff
+
+/** Vulkan refuses a constant flag whose extension the module does not declare. */
+export function requireKnownFlags({ reporter }: LowerContext, { op, data }: Instruction, span: Span): void {
+  if (op !== Op.Constant || (data as number) <= KNOWN_RAY_FLAGS) return
+  reporter.fail('unsupported', "ray flags above 'RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES' are not supported", span)
+}
+
 function traceRay(context: LowerContext, { values, places, span }: BuiltinCall): undefined {
   const { builder } = context
   context.requireStage(TRACING, "'TraceRay'", span)
+  requireKnownFlags(context, values[1], span)
   const payload = payloadGlobal(context, 'payload', Space.RayPayload, places[7].load())
   builder.append(Op.Ray, ir.VOID, [...values.slice(0, 6), ...rayOperands(builder, values[6]), payload], 'TraceRay')
   places[7].store(builder.load(payload))

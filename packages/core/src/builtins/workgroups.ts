@@ -54,7 +54,19 @@ function flaggedBarrier(context: LowerContext, { values, span }: BuiltinCall): u
   emitBarrier(context, memory, (flags(values[1]) & BarrierFlag.GroupSync) !== 0)
 }
 
-function setMeshOutputs({ builder }: LowerContext, { values }: BuiltinCall): undefined {
+const MESH_COUNTS = [
+  { mode: 'OutputVertices', what: 'vertices' },
+  { mode: 'OutputPrimitivesEXT', what: 'primitives' },
+]
+
+function setMeshOutputs({ builder, module, reporter }: LowerContext, { values, span }: BuiltinCall): undefined {
+  MESH_COUNTS.forEach(({ mode, what }, i) => {
+    const [room] = module.modes.find(({ name }) => name === mode)!.operands
+    const { op, data } = values[i]
+    if (op === Op.Constant && (data as number) > room) {
+      reporter.fail('out-of-range', `this asks for ${data} ${what}, but the shader declares only ${room}`, span)
+    }
+  })
   builder.append(Op.SetMeshOutputs, VOID, values)
 }
 

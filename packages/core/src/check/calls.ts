@@ -5,6 +5,7 @@ import type { Span } from '../diagnostics/span.ts'
 import { Modifier } from '../parse/modifiers.ts'
 import type * as syntax from '../parse/syntax.ts'
 import { canConvert, conversionCost } from '../types/conversions.ts'
+import { LITERAL_INT } from '../types/numeric.ts'
 import { holdsObjects, numericOf, type Type, typeName } from '../types/types.ts'
 import { requireAssignable, rootVariable } from './assignable.ts'
 import { type Checker, errorAt } from './checker.ts'
@@ -13,6 +14,7 @@ import { checkExpression, checkThis, useSymbol } from './expressions.ts'
 import { requireBody } from './functions.ts'
 import { hlslForGlsl } from './glsl-names.ts'
 import { checkConstructor } from './initializers.ts'
+import { typeForLiterals } from './literals.ts'
 import { asOwner, checkMember, findMember } from './members.ts'
 import { builtinSpelling, lookUpCallee, memberScope, reportUnknown } from './names.ts'
 import { type Choice, chooseOverload, findConversionOperator, reportFailedChoice } from './overloads.ts'
@@ -57,6 +59,10 @@ function callName(checker: Checker, name: syntax.Name, values: Expression[], spa
     return callValue(checker, useSymbol(checker, symbol, name, name), values, span)
   }
   if (isIntrinsic(spelling)) {
+    const wide = typeForLiterals(values)
+    for (let i = 0; wide !== undefined && i < values.length; i++) {
+      if (values[i].type === LITERAL_INT) values[i] = coerce(checker, values[i], wide)
+    }
     return callBuiltin(checker, resolveIntrinsic(spelling, requestFor(checker, name, values)), undefined, values, span)
   }
   const type = resolveTypeName(checker, name)?.type

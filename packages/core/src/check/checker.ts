@@ -22,6 +22,8 @@ export class Checker {
   readonly evaluate: ConstantEvaluator
   /** Before HLSL 2021, which also accepts what glslang does. */
   readonly isLegacy: boolean
+  /** Where DXC and glslang give different values, glslang's are wanted. */
+  readonly standsInForGlslang: boolean
   readonly program: Program = { globals: [], blocks: [], functions: [] }
   readonly globalScope = new Scope()
 
@@ -57,7 +59,8 @@ export class Checker {
     this.options = options
     this.reporter = reporter
     this.evaluate = evaluate
-    this.hasConstantGlobals = options.bindingRules !== undefined
+    this.standsInForGlslang = options.bindingRules !== undefined
+    this.hasConstantGlobals = this.standsInForGlslang
     this.isLegacy = (options.hlslVersion ?? 2021) < 2021
   }
 

@@ -11,7 +11,7 @@ import { callConversionOperator } from './calls.ts'
 import { type Checker, errorAt } from './checker.ts'
 import { constantAt } from './constants.ts'
 import { leavesMatch } from './initializers.ts'
-import { widenLiterals } from './literals.ts'
+import { keepLargeLiterals, widenLiterals } from './literals.ts'
 import type { Expression } from './tree.ts'
 
 /** Converts as an assignment does. */
@@ -90,6 +90,7 @@ export function convert(node: Expression, to: Type, span: Span): Expression {
       return { ...source, type: to, whenTrue, whenFalse: convert(source.whenFalse, to, source.whenFalse) }
     }
     if (target.bits === 64) widenLiterals(source, target.isInteger ? INT64 : DOUBLE)
+    if (from.isInteger) keepLargeLiterals([source])
   }
   return { kind: 'convert', type: to, start, end, operand: source }
 }

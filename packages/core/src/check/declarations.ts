@@ -91,11 +91,12 @@ function declareNamespace(checker: Checker, { name, members }: NamespaceSyntax):
   checker.within(scope, () => checkDeclarations(checker, members))
 }
 
-function declareUsing(checker: Checker, { name, isNamespace }: UsingSyntax): void {
+function declareUsing(checker: Checker, { name, isNamespace, alias }: UsingSyntax): void {
   const { scope } = checker
   const type = lookUpType(checker, name)
   if (isNamespace) {
-    if (type?.kind === 'namespace') scope.import(type.scope)
+    if (type?.kind === 'namespace' && alias !== undefined) scope.setType(alias.text, type)
+    else if (type?.kind === 'namespace') scope.import(type.scope)
     else if (name.text !== 'vk') checker.error('undeclared-name', `there is no namespace '${spell(name)}'`, name)
     return
   }

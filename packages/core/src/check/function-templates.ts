@@ -1,15 +1,10 @@
-import type {
-  FunctionSyntax,
-  Name,
-  TemplateArgument,
-  TemplateParameterSyntax,
-  VariablesSyntax,
-} from '../parse/syntax.ts'
+import type { FunctionSyntax, Name, TemplateArgument, TemplateParameterSyntax } from '../parse/syntax.ts'
 import { sameType, type Type } from '../types/types.ts'
 import type { Checker } from './checker.ts'
-import { createFunction, declareFunction, overloadSetIn } from './functions.ts'
+import { createFunction, declareFunction, overloadSetIn, sameSignature } from './functions.ts'
+import { typeForLiterals } from './literals.ts'
 import { lookUpType, qualifyingScope, spell } from './names.ts'
-import type { FunctionEntry, FunctionTemplate, Scope, TemplateValue } from './scope.ts'
+import type { FunctionEntry, FunctionTemplate, OutOfLineMember, OverloadSet, Scope, TemplateValue } from './scope.ts'
 import { bindParameters, Deduction, describeInstance, keyOf, resolveTemplateArguments } from './template-arguments.ts'
 import { defineOutOfLine, instantiating, withDefaults } from './templates.ts'
 import type { Expression } from './tree.ts'
@@ -28,7 +23,9 @@ export function declareFunctionTemplate(
   const templates = set.overloads.filter((overload): overload is FunctionTemplate => overload.kind !== 'function')
   if (parameters.length === 0) {
     // With no template of its name, this specialises a method of a struct template.
-    return templates.length === 0 ? declareFunction(checker, syntax) : specialize(checker, templates, syntax, scope)
+    return templates.length === 0
+      ? specializeMethod(checker, set, syntax, scope)
+      : specialize(checker, templates, syntax, scope)
   }
   const spelling = spellSignature(parameters, syntax)
   const declared = templates.find(
@@ -39,6 +36,8 @@ export function declareFunctionTemplate(
   if (declared === undefined) {
     set.overloads.push({ kind: 'functionTemplate', parameters, syntax, scope, instances: new Map() })
   } else if (syntax.body !== undefined) {
+    // The definition of a struct template's member has its own names for the struct's parameters.
+    if (checker.scope.parent === scope) declared.scope = checker.scope
     complete(checker, declared, parameters, syntax)
   }
 }
@@ -78,6 +77,17 @@ function redefine(entry: FunctionEntry, { definition, syntax, scope }: FunctionE
   entry.scope = scope
 }
 
+/** `template <> float Box<float>::get() { … }` takes the place of any body that the template has. */
+function specializeMethod(checker: Checker, { overloads }: OverloadSet, syntax: FunctionSyntax, scope: Scope): void {
+  const own = createFunction(checker, syntax, scope)
+  const entry = overloads.find(
+    (other): other is FunctionEntry => other.kind === 'function' && sameSignature(other, own),
+  )
+  const isReplaceable = entry?.isLazy && sameType(entry.definition.result.type, own.definition.result.type)
+  if (isReplaceable) redefine(entry, own)
+  else declareFunction(checker, syntax)
+}
+
 /** `template <> float twice<float>(float x) { … }` */
 function specialize(checker: Checker, templates: FunctionTemplate[], syntax: FunctionSyntax, scope: Scope): void {
   const own = createFunction(checker, syntax, scope)
@@ -99,13 +109,13 @@ function specialize(checker: Checker, templates: FunctionTemplate[], syntax: Fun
 export function declareOutOfLineTemplate(
   checker: Checker,
   parameters: TemplateParameterSyntax[],
-  syntax: FunctionSyntax | VariablesSyntax,
+  syntax: OutOfLineMember['syntax'],
   owner: Name,
 ): void {
   const template = lookUpType(checker, owner)
   if (template?.kind !== 'template')
     return void checker.error('bad-template', `'${owner.text}' is not a template`, owner)
-  const method = { parameters, syntax }
+  const method = { parameters, syntax, owner }
   template.outOfLine.push(method)
   for (const [struct, origin] of Array.from(checker.templateOrigins)) {
     if (origin.template === template) defineOutOfLine(checker, struct, origin.values, method)
@@ -119,7 +129,7 @@ export function instantiateForCall(
   name: Name,
   values: Expression[],
 ): FunctionEntry | undefined {
-  const types = values.map(({ type }) => type)
+  const types = values.map((value) => typeForLiterals([value]) ?? value.type)
   return instantiate(checker, template, name, types, undefined)
 }
 

@@ -118,7 +118,7 @@ function checkParameter(checker: Checker, syntax: ParameterSyntax): Variable {
   return parameter
 }
 
-function sameSignature(first: FunctionEntry, second: FunctionEntry): boolean {
+export function sameSignature(first: FunctionEntry, second: FunctionEntry): boolean {
   const a = first.definition
   const b = second.definition
   if (a.parameters.length !== b.parameters.length) return false

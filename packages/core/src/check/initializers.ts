@@ -88,7 +88,11 @@ export function checkConstructor(checker: Checker, type: Type, values: Expressio
   const actsAsCast = checker.isLegacy || leafCount(type) === 1 || given === leafCount(type)
   const isReshaping = given === leafCount(type) && given > 1
   if (values.length === 1 && actsAsCast && !isReshaping) return cast(checker, values[0], type, span)
-  return construct(checker, values, given, type, span)
+  // As in GLSL, glslang drops what is left over of the last argument.
+  const wanted = leafCount(type)
+  const endsWithinLast = given > wanted && given - leafCount(values[values.length - 1].type) < wanted
+  const dropsRest = checker.isLegacy && type.kind === 'numeric' && endsWithinLast
+  return construct(checker, values, dropsRest ? wanted : given, type, span)
 }
 
 function construct(checker: Checker, values: Expression[], given: number, type: Type, span: Span): Expression {

@@ -93,6 +93,18 @@ export function widenLiterals(node: Expression, wide: NumericType): void {
   for (const operand of operandsOf(node)) widenLiterals(operand, wide)
 }
 
+/** An expression such as `(c ? 0x80000000 : 0) >> 4` is unsigned, where only that holds its literals. */
+export function keepLargeLiterals(nodes: Expression[]): void {
+  const constants: Expression[] = []
+  const waiting = nodes.slice()
+  for (let node = waiting.pop(); node !== undefined; node = waiting.pop()) {
+    if (node.type.kind !== 'numeric' || node.type.scalar !== numeric.LITERAL_INT) continue
+    if (node.kind === 'constant') constants.push(node)
+    else waiting.push(...operandsOf(node))
+  }
+  if (typeForLiterals(constants) === numeric.UINT) for (const node of nodes) widenLiterals(node, numeric.UINT)
+}
+
 function operandsOf(node: Expression): Expression[] {
   switch (node.kind) {
     case 'swizzle':
@@ -109,4 +121,24 @@ function operandsOf(node: Expression): Expression[] {
     default:
       return []
   }
+}
+
+/**
+ * Where literals alone decide an intrinsic's type, one that no `int` holds gives them all a type that holds it, so that
+ * `min(0xffffffff, 5)` is 5.
+ */
+export function typeForLiterals(values: readonly Expression[]): NumericType | undefined {
+  let least = 0
+  let most = 0
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i]
+    const { type } = value
+    if (type.kind !== 'numeric' || (type.scalar !== numeric.LITERAL_INT && type.scalar !== numeric.BOOL))
+      return undefined
+    if (value.kind !== 'constant') continue
+    least = Math.min(least, Number(value.value))
+    most = Math.max(most, Number(value.value))
+  }
+  if (least >= -(2 ** 31) && most < 2 ** 31) return undefined
+  return least >= 0 && most < 2 ** 32 ? numeric.UINT : numeric.INT64
 }

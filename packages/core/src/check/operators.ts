@@ -10,7 +10,7 @@ import { coerce } from './coerce.ts'
 import { constantAt } from './constants.ts'
 import { checkExpression } from './expressions.ts'
 import { checkInitializer } from './initializers.ts'
-import { foldLiterals, isLiteralConstant, literalInteger } from './literals.ts'
+import { foldLiterals, isLiteralConstant, keepLargeLiterals, literalInteger } from './literals.ts'
 import type { Expression } from './tree.ts'
 
 type OperatorKind = 'arithmetic' | 'bitwise' | 'shift' | 'comparison' | 'logical'
@@ -84,6 +84,7 @@ export function checkBinary(checker: Checker, node: syntax.BinarySyntax): Expres
   }
   const left = coerce(checker, first, operandType)
   const right = coerce(checker, second, operandType)
+  if (operandType.isLiteral && OPERATOR_KINDS[operator] === 'comparison') keepLargeLiterals([left, right])
   if ((operator === '&&' || operator === '||') && !checker.isLegacy) {
     if (operandType.size === 1) return { kind: 'shortCircuit', type: operandType, start, end, operator, left, right }
     return refuseVectorCondition(checker, operator, operandType, operator === '&&' ? 'and(a, b)' : 'or(a, b)', node)

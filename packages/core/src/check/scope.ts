@@ -2,7 +2,9 @@ import type { Modifier } from '../parse/modifiers.ts'
 import type {
   Declaration,
   FunctionSyntax,
+  Name,
   TemplateParameterSyntax,
+  TemplateSyntax,
   VariablesSyntax,
   TemplateArgument,
 } from '../parse/syntax.ts'
@@ -39,7 +41,7 @@ export interface FunctionTemplate {
   readonly kind: 'functionTemplate'
   parameters: TemplateParameterSyntax[]
   syntax: FunctionSyntax
-  readonly scope: Scope
+  scope: Scope
   readonly instances: Map<string, { entry: FunctionEntry; values: TemplateValue[] }>
 }
 
@@ -63,8 +65,14 @@ export interface Template {
   readonly scope: Scope
   readonly specializations: Specialization[]
   readonly instances: Map<string, QualifiedType | VariableSymbol>
-  /** Methods and static members that are defined outside the struct. */
-  readonly outOfLine: { parameters: TemplateParameterSyntax[]; syntax: FunctionSyntax | VariablesSyntax }[]
+  readonly outOfLine: OutOfLineMember[]
+}
+
+/** A method, a method template or a static member that is defined outside its struct template. */
+export interface OutOfLineMember {
+  readonly parameters: TemplateParameterSyntax[]
+  readonly syntax: FunctionSyntax | TemplateSyntax | VariablesSyntax
+  readonly owner: Name
 }
 
 export interface VariableSymbol {

@@ -10,7 +10,7 @@ import { constantAt, requireConstant } from './constants.ts'
 import { checkDeclaration } from './declarations.ts'
 import { checkExpression } from './expressions.ts'
 import { checkInitializer } from './initializers.ts'
-import { Scope } from './scope.ts'
+import { findValue, Scope } from './scope.ts'
 import type { BlockStatement, ControlHint, Expression, Statement, SwitchCase } from './tree.ts'
 import { declareVariables } from './variables.ts'
 
@@ -35,7 +35,7 @@ function checkStatement(checker: Checker, node: syntax.Statement): Statement {
     case 'switch':
       return checkInOwnScope(checker, node)
     case 'loop':
-      return checker.isLegacy && node.form === 'for' ? checkLoop(checker, node) : checkInOwnScope(checker, node)
+      return outlivesLoop(checker, node) ? checkLoop(checker, node) : checkInOwnScope(checker, node)
     case 'return':
       return checkReturn(checker, node)
     case 'break':
@@ -46,6 +46,13 @@ function checkStatement(checker: Checker, node: syntax.Statement): Statement {
       checkDeclaration(checker, node)
       return blockAt(node, [])
   }
+}
+
+/** Whether the variables of a `for` stay in scope after it. In glslang they never go on hiding another. */
+function outlivesLoop(checker: Checker, { form, initializer }: syntax.LoopSyntax): boolean {
+  if (!checker.isLegacy || form !== 'for') return false
+  if (!checker.standsInForGlslang || initializer?.kind !== 'variables') return true
+  return initializer.declarators.every(({ name }) => findValue(checker.scope, name.text) === undefined)
 }
 
 function checkInOwnScope(checker: Checker, node: syntax.Statement): Statement {

@@ -1,7 +1,14 @@
 /** Templates of structs, aliases and variables. An instance is the declaration, checked with its parameters bound. */
 import { LIMITS } from '../diagnostics/limits.ts'
 import type { Span } from '../diagnostics/span.ts'
-import type { Declaration, Name, StructSyntax, TemplateParameterSyntax, TemplateSyntax } from '../parse/syntax.ts'
+import type {
+  Declaration,
+  FunctionSyntax,
+  Name,
+  StructSyntax,
+  TemplateParameterSyntax,
+  TemplateSyntax,
+} from '../parse/syntax.ts'
 import { createStruct } from '../types/structs.ts'
 import type { StructType } from '../types/types.ts'
 import type { Checker, Instantiation } from './checker.ts'
@@ -12,6 +19,7 @@ import { memberScope, reportRedefinition } from './names.ts'
 import {
   findType,
   findValue,
+  type OutOfLineMember,
   type QualifiedType,
   type Template,
   type TemplateValue,
@@ -40,6 +48,11 @@ export function declareTemplate(checker: Checker, syntax: TemplateSyntax): void 
       declareOutOfLineTemplate(checker, parameters, declaration, qualifier)
     else declareFunctionTemplate(checker, parameters, declaration)
     return
+  }
+  if (declaration.kind === 'template' && declaration.declaration.kind === 'function') {
+    const { qualifier } = declaration.declaration.name
+    if (typeof qualifier === 'object' && parameters.length === 0) return declareTemplate(checker, declaration)
+    if (typeof qualifier === 'object') return declareOutOfLineTemplate(checker, parameters, declaration, qualifier)
   }
   const name = declaredName(declaration)
   if (declaration.kind === 'variables' && structOf(declaration) === undefined && typeof name?.qualifier === 'object') {
@@ -179,19 +192,17 @@ export function defineOutOfLine(
   checker: Checker,
   struct: StructType,
   values: TemplateValue[],
-  { parameters, syntax }: Template['outOfLine'][number],
+  { parameters, syntax, owner }: OutOfLineMember,
 ): void {
   const home = memberScope(checker, struct)
-  const binding = bindParameters(
-    checker,
-    parameters,
-    values,
-    home,
-    syntax.kind === 'function' ? syntax.name : syntax.declarators[0].name,
-  )
+  const binding = bindParameters(checker, parameters, values, home, owner)
   if (binding === undefined) return
   if (syntax.kind === 'function') addFunction(checker, syntax, home, binding.scope)
-  else checker.elsewhere(binding.scope, () => checkDeclaration(checker, syntax))
+  else
+    checker.elsewhere(binding.scope, () => {
+      if (syntax.kind === 'variables') checkDeclaration(checker, syntax)
+      else declareFunctionTemplate(checker, syntax.parameters, syntax.declaration as FunctionSyntax)
+    })
 }
 
 function chooseSpecialization(

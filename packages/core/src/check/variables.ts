@@ -1,5 +1,6 @@
 import { Modifier } from '../parse/modifiers.ts'
-import type { Declarator, VariablesSyntax } from '../parse/syntax.ts'
+import type { Declarator, TypeSyntax, VariablesSyntax } from '../parse/syntax.ts'
+import { concrete } from '../types/numeric.ts'
 import {
   type Attribute,
   type Declared,
@@ -12,10 +13,13 @@ import {
 } from '../types/types.ts'
 import { checkAttributes } from './attributes.ts'
 import type { Checker } from './checker.ts'
+import { coerce } from './coerce.ts'
 import { isConstGlobal, warnOfIgnoredInitializer } from './const-globals.ts'
 import { constantAt, noteIfConstant, requireConstant } from './constants.ts'
+import { checkExpression } from './expressions.ts'
 import { checkInitializer } from './initializers.ts'
-import { defineValue, qualifyingScope, spell } from './names.ts'
+import { typeForLiterals } from './literals.ts'
+import { defineValue, lookUpType, qualifyingScope, spell } from './names.ts'
 import { findValue } from './scope.ts'
 import type { Expression, Storage, Variable } from './tree.ts'
 import { applyArraySizes, requireValueType, resolveType, withMajorness } from './type-syntax.ts'
@@ -56,23 +60,23 @@ export function createVariable(checker: Checker, declared: Declared, storage: St
 
 /** With `mayRedeclare`, a variable replaces any of its name in the same scope. */
 export function declareVariables(checker: Checker, syntax: VariablesSyntax, mayRedeclare = false): Variable[] {
-  const base = resolveType(checker, syntax.type)
-  const modifiers = withMajorness(checker, base.modifiers, syntax.type)
+  const base = isAuto(checker, syntax.type) ? undefined : resolveType(checker, syntax.type)
+  const modifiers = withMajorness(checker, (base ?? syntax.type).modifiers, syntax.type)
   const attributes = checkAttributes(checker, syntax.attributes)
-  const storage = storageOf(checker, modifiers, attributes, base.type)
+  const storage = storageOf(checker, modifiers, attributes, base?.type ?? ERROR)
   const variables: Variable[] = []
   for (const declarator of syntax.declarators) {
     if (declarator.name.qualifier !== undefined) {
       defineStaticMember(checker, declarator)
       continue
     }
-    let type = applyArraySizes(checker, base.type, declarator.arraySizes, declarator)
-    let earlyInitializer: Expression | undefined
     const effectsBefore = checker.effectCount
+    let earlyInitializer = base === undefined ? checkDeducing(checker, declarator) : undefined
+    let type = earlyInitializer?.type ?? applyArraySizes(checker, base!.type, declarator.arraySizes, declarator)
     // In C++ `float x = x;` reads the new `x`, which has no value yet. glslang reads an outer `x`, as its users expect.
     const needsSize = type.kind === 'array' && type.length === 0
     const hidesOuter = checker.isLegacy && findValue(checker.scope, declarator.name.text) !== undefined
-    if (declarator.initializer !== undefined && (needsSize || hidesOuter)) {
+    if (declarator.initializer !== undefined && base !== undefined && (needsSize || hidesOuter)) {
       earlyInitializer = checkInitializer(checker, declarator.initializer, type)
       if (needsSize) type = earlyInitializer.type
     }
@@ -91,6 +95,26 @@ export function declareVariables(checker: Checker, syntax: VariablesSyntax, mayR
     variables.push(variable)
   }
   return variables
+}
+
+function isAuto(checker: Checker, { base }: TypeSyntax): boolean {
+  return base.kind === 'name' && base.text === 'auto' && lookUpType(checker, base) === undefined
+}
+
+/** The initializer of an `auto` variable, which has the variable's type. */
+function checkDeducing(checker: Checker, declarator: Declarator): Expression {
+  const { initializer, arraySizes, name } = declarator
+  if (initializer === undefined || initializer.kind === 'list' || arraySizes.length > 0) {
+    return checker.error(
+      'bad-declaration',
+      `'auto' takes its type from one value, as in 'auto ${name.text} = 1.0'`,
+      declarator,
+    )
+  }
+  const value = checkExpression(checker, initializer)
+  return value.type.kind === 'numeric'
+    ? coerce(checker, value, typeForLiterals([value]) ?? concrete(value.type))
+    : value
 }
 
 const STORAGE_BY_ATTRIBUTE: Record<string, Storage> = {

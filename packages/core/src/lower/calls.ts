@@ -7,7 +7,7 @@ import { Modifier } from '../parse/modifiers.ts'
 import { holdsObjects, sameType, type Type } from '../types/types.ts'
 import { PointerPlace } from './basic-places.ts'
 import { lowerPlace, lowerValue } from './expressions.ts'
-import { allParameters, type Passing } from './functions.ts'
+import { allParameters, isEmptyValue, type Passing } from './functions.ts'
 import type { Lowering } from './lowering.ts'
 import type { Place } from './place.ts'
 import { type Reference, referenceTo } from './references.ts'
@@ -46,7 +46,7 @@ export function emitCall(
     const place = context.places.converted(given[i], parameter.type)
     if (isSelf ? !parameter.isWritten : !(parameter.modifiers & Modifier.Out)) {
       passings.push('value')
-      operands.push(place.load())
+      if (!isEmptyValue(parameter)) operands.push(place.load())
       return
     }
     passings.push('pointer')

@@ -26,6 +26,11 @@ export function allParameters({ self, parameters }: FunctionDefinition): readonl
   return self === undefined ? parameters : [self, ...parameters]
 }
 
+/** Such a parameter is left out, since Mesa's drivers cannot pass a struct with no members. */
+export function isEmptyValue({ type }: Variable): boolean {
+  return type.kind === 'struct' && type.leafCount === 0
+}
+
 export class FunctionLowering {
   private readonly context: Lowering
   private readonly instances = new Map<string | number, Instance>()
@@ -88,7 +93,8 @@ export class FunctionLowering {
     allParameters(definition).forEach((variable, i) => {
       const passing = passings[i]
       if (typeof passing !== 'string') for (const { type } of passing.values) add(variable, type, Space.None)
-      else add(variable, context.irType(variable.type), passing === 'pointer' ? Space.Function : Space.None)
+      else if (passing === 'pointer') add(variable, context.irType(variable.type), Space.Function)
+      else if (!isEmptyValue(variable)) add(variable, context.irType(variable.type), Space.None)
     })
     return { name, parameters, returnType: context.irType(result.type), body: [], at: start }
   }
@@ -104,6 +110,9 @@ export class FunctionLowering {
     allParameters(definition).forEach((variable, i) => {
       const passing = passings[i]
       notePrecision(context, variable)
+      if (passing === 'value' && isEmptyValue(variable)) {
+        return void (context.variablePlaces[variable.id] = context.places.temporary(variable.type, variable.name))
+      }
       if (passing === 'value') return bindLocal(context, variable, lowered.parameters[next++])
       context.variablePlaces[variable.id] =
         passing === 'pointer'

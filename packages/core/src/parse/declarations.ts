@@ -73,7 +73,7 @@ export function parseDeclaration(p: Parser, before: DeclarationHead | undefined)
     case Token.Template:
       return parseTemplate(p, head)
     case Token.Namespace:
-      return parseNamespace(p, p.at++)
+      return p.kinds[p.at + 2] === Token.Equal ? parseNamespaceAlias(p) : parseNamespace(p, p.at++)
     case Token.Using:
       return parseUsing(p)
     case Token.StaticAssert:
@@ -124,8 +124,7 @@ function parseBufferBlock(p: Parser, head: DeclarationHead): BufferBlockSyntax {
 function parseNamespace(p: Parser, start: number): NamespaceSyntax {
   const { scopes } = p
   const name = p.kinds[p.at] === Token.LeftBrace ? undefined : parseSimpleName(p, 'a name')
-  if (p.kinds[p.at] === Token.Equal)
-    p.abandon('unsupported', 'namespace aliases are not supported', { start, end: p.at })
+
   if (name === undefined) {
     const members = parseMembers(p, addDeclaration)
     return { kind: 'namespace', start, end: p.at - 1, name, members }
@@ -141,6 +140,15 @@ function parseNamespace(p: Parser, start: number): NamespaceSyntax {
   return { kind: 'namespace', start, end: p.at - 1, name, members }
 }
 
+function parseNamespaceAlias(p: Parser): UsingSyntax {
+  const start = p.at++
+  const alias = parseSimpleName(p, 'a name')
+  p.at++
+  const name = parseName(p, NameUse.Type)
+  p.scopes.own().names.set(alias.text, findName(p, name))
+  return { kind: 'using', start, end: p.endStatement(), isNamespace: true, name, alias }
+}
+
 export function parseUsing(p: Parser): UsingSyntax | TypedefSyntax {
   const { scopes } = p
   const start = p.at++
@@ -154,7 +162,7 @@ export function parseUsing(p: Parser): UsingSyntax | TypedefSyntax {
     if (entry.members !== undefined && imports.at(-1) !== entry.members) imports.push(entry.members)
   } else if (entry === VALUE) scopes.declareValue(name.text)
   else scopes.own().names.set(name.text, entry)
-  return { kind: 'using', start, end: p.endStatement(), isNamespace, name }
+  return { kind: 'using', start, end: p.endStatement(), isNamespace, name, alias: undefined }
 }
 
 function parseAlias(p: Parser, start: number, name: Name): TypedefSyntax {

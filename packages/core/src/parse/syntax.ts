@@ -148,6 +148,8 @@ export interface NamespaceSyntax extends Span {
 export interface UsingSyntax extends Span {
   kind: 'using'
   isNamespace: boolean
+  /** From `namespace alias = name;`. */
+  alias: Name | undefined
   name: Name
 }
 
