@@ -57,12 +57,13 @@ describe("V8's code cache", () => {
 })
 
 test.each(readdirSync(WARM_UP).filter((name) => name.endsWith('.hlsl')))(
-  'the module of %s, reflection and all, is under 1.4 bytes for a byte of SPIR-V',
+  'the module of %s, apart from its reflection, is under 1 byte for a byte of SPIR-V',
   (fileName) => {
     const read = (name: string) => readFileSync(join(WARM_UP, name), 'utf8')
     const resolveInclude = (name: string) => ({ fileName: name, source: read(name) })
     const result = load('unplugin-hlsl/compiler').compileAll(read(fileName), { fileName, resolveInclude })
     const spirvBytes = result.entryPoints.reduce((total, { spirv }) => total + spirv.byteLength, 0)
-    expect(moduleText(result, true).length).toBeLessThan(1.4 * spirvBytes)
+    const reflectionBytes = JSON.stringify(result.entryPoints.map(({ reflection }) => reflection)).length
+    expect(moduleText(result, true).length - reflectionBytes).toBeLessThan(spirvBytes)
   },
 )
