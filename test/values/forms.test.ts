@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
 import { compile } from '../../packages/core/src/compiler.ts'
+import { needs } from '../support/programs.ts'
+import { validateSpirv } from '../support/spirv-val.ts'
 
 test('a plain Direct3D 9 sampler takes its shape from its use', () => {
   const source = `
@@ -12,6 +14,17 @@ test('a plain Direct3D 9 sampler takes its shape from its use', () => {
     filtering: 'SamplerState',
     image: 'Texture2D<float4>',
   })
+})
+
+test('an array of inputs is interpolated at an index that is known only at run time', (context) => {
+  needs(context, 'spirv-val')
+  const source = `
+    float4 main(float2 smooth[3] : A, nointerpolation float2x2 corners[2] : B, uint i : I) : SV_Target {
+      return float4(EvaluateAttributeCentroid(smooth[i].yx), GetAttributeAtVertex(corners[i][1 - i], 2));
+    }`
+  const { spirv, reflection } = compile(source)
+  validateSpirv(spirv)
+  expect(reflection.capabilities).toEqual(expect.arrayContaining(['InterpolationFunction', 'FragmentBarycentricKHR']))
 })
 
 test.each([

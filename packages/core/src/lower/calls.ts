@@ -8,6 +8,7 @@ import { holdsObjects, sameType, type Type } from '../types/types.ts'
 import { PointerPlace } from './basic-places.ts'
 import { lowerPlace, lowerValue } from './expressions.ts'
 import { allParameters, isEmptyValue, type Passing } from './functions.ts'
+import { lowerInputRead, readsInput } from './input-reads.ts'
 import type { Lowering } from './lowering.ts'
 import type { Place } from './place.ts'
 import { type Reference, referenceTo } from './references.ts'
@@ -109,6 +110,7 @@ function isIncomingRayData(place: Place): boolean {
 }
 
 export function lowerBuiltinCall(context: Lowering, call: BuiltinCallExpression): Instruction | undefined {
+  if (readsInput(call)) return lowerInputRead(context, call)
   const { builtin } = call
   const object = call.object && lowerPlace(context, call.object)
   const values: Instruction[] = []
