@@ -86,6 +86,6 @@ testProgram('a namespace has an alias, and a variable takes the type of its valu
 testProgram('standing in for glslang, const globals are constants and a loop gives back the name that it hid', {
   before: 'const float scale = 1.5;',
   body: 'int i = n(7); for (int i = 0; i < 2; i++) put(scale); put(i);',
-  options: { hlslVersion: 2018, bindingRules: { shift: () => 0 } },
+  options: { hlslVersion: 2018, meansAsGlslang: true },
   values: [1.5, 1.5, 7],
 })

@@ -16,7 +16,7 @@ export type * from './api/options.ts'
 export type * from './api/reflection.ts'
 export type * from './api/result.ts'
 
-const SOURCE_KEYS = ['fileName', 'resolveInclude', 'bindingRules']
+const SOURCE_KEYS = ['fileName', 'resolveInclude', 'bindingRules', 'meansAsGlslang']
 
 /** Compiles one entry point. A fault in the shader is a `CompileError`, and one in the options a `TypeError`. */
 export function compile(source: string, options: SourceOptions = {}): CompileResult {

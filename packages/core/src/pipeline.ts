@@ -1,5 +1,5 @@
 /** The steps of the compiler, in order. docs/architecture.md describes each. */
-import type { BindingRulesOption } from './api/binding-rules.ts'
+import type { GlslangOptions } from './api/glslang-options.ts'
 import { CompileError } from './api/diagnostic.ts'
 import type { SourceOptions } from './api/options.ts'
 import type { Reflection } from './api/reflection.ts'
@@ -27,7 +27,7 @@ import { writeSpirv } from './spirv/index.ts'
 import { writeWgsl } from './wgsl/index.ts'
 import { dropResources } from './wgsl/unused-resources.ts'
 
-export type PipelineOptions = SourceOptions & BindingRulesOption
+export type PipelineOptions = SourceOptions & GlslangOptions
 
 /** A checked file, from which any of its entry points can be generated. */
 export interface Analysis {

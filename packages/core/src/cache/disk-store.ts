@@ -23,7 +23,7 @@ export class DiskStore {
 
   read(key: string): string | undefined {
     try {
-      const contents = readFileSync(this.pathOf(key), 'utf8')
+      const contents = readFileSync(this.pathOf(key), { encoding: 'utf8' })
       const text = contents.slice(HASH_LENGTH)
       return contents.startsWith(hashText(key + text)) ? text : undefined
     } catch {

@@ -1,4 +1,4 @@
-import type { BindingRulesOption } from '../api/binding-rules.ts'
+import type { GlslangOptions } from '../api/glslang-options.ts'
 import type { CompileOptions } from '../api/options.ts'
 import type { ErrorCode, WarningCode } from '../diagnostics/codes.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
@@ -24,7 +24,7 @@ export class Checker {
   readonly isLegacy: boolean
   /** Where DXC and glslang give different values, glslang's are wanted. */
   readonly standsInForGlslang: boolean
-  readonly program: Program = { globals: [], blocks: [], functions: [] }
+  readonly program: Program = { globals: [], blocks: [], functions: [], variableCount: 0 }
   readonly globalScope = new Scope()
 
   scope = this.globalScope
@@ -41,8 +41,8 @@ export class Checker {
   readonly typeNumbers = new Map<StructType | EnumType, number>()
   /** Bodies that wait for their struct to be complete, or for the end of the declaration that called them. */
   readonly pendingBodies: { entry: FunctionEntry; instantiation: Instantiation | undefined }[] = []
-  /** By variable id: the depth of a constant's initializer, with those of the constants that it names. */
-  readonly constantDepths: number[] = []
+  /** The depth of a constant's initializer, with those of the constants that it names. */
+  readonly constantDepths = new Map<Variable, number>()
   /** Whether a `const` global is a constant, as in glslang. */
   hasConstantGlobals: boolean
   /** Until it is: those globals, and the `const` variables after them that may depend on them. */
@@ -55,11 +55,11 @@ export class Checker {
   /** Undefined unless a template is being tried, where a fault only rules that template out. */
   private mutedErrors: number | undefined = undefined
 
-  constructor(options: CompileOptions & BindingRulesOption, reporter: Reporter, evaluate: ConstantEvaluator) {
+  constructor(options: CompileOptions & GlslangOptions, reporter: Reporter, evaluate: ConstantEvaluator) {
     this.options = options
     this.reporter = reporter
     this.evaluate = evaluate
-    this.standsInForGlslang = options.bindingRules !== undefined
+    this.standsInForGlslang = options.meansAsGlslang ?? false
     this.hasConstantGlobals = this.standsInForGlslang
     this.isLegacy = (options.hlslVersion ?? 2021) < 2021
   }

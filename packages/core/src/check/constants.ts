@@ -16,7 +16,7 @@ export function constantDepth(checker: Checker, node: Expression): number {
     case 'constant':
       return 0
     case 'variable':
-      return node.variable.isConstant ? checker.constantDepths[node.variable.id] + 1 : Infinity
+      return node.variable.isConstant ? (checker.constantDepths.get(node.variable) ?? 0) + 1 : Infinity
     case 'field':
     case 'swizzle':
       return constantDepth(checker, node.object) + 1
@@ -95,7 +95,7 @@ export function noteIfConstant(checker: Checker, variable: Variable, value: Expr
     variable.isConstant = known !== undefined
   } else {
     const depth = constantDepth(checker, value)
-    checker.constantDepths[variable.id] = depth
+    checker.constantDepths.set(variable, depth)
     variable.isConstant = isConstantDepth(depth) && !holdsObjects(variable.type)
   }
 }

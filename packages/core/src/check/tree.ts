@@ -15,6 +15,8 @@ export interface Program {
   readonly blocks: BufferBlock[]
   /** Those with a body, in the order that their bodies were met; methods and template instances too. */
   readonly functions: FunctionDefinition[]
+  /** One more than the highest id of a variable. */
+  variableCount: number
 }
 
 export type Storage =

@@ -37,7 +37,7 @@ export function describeDeclared(
 
 export function createVariable(checker: Checker, declared: Declared, storage: Storage): Variable {
   return {
-    id: checker.constantDepths.push(0) - 1,
+    id: checker.program.variableCount++,
     name: declared.name,
     type: declared.type,
     modifiers: declared.modifiers,

@@ -1,5 +1,5 @@
 import { basename, isAbsolute, join, relative } from 'node:path'
-import type { BindingRulesOption } from '../api/binding-rules.ts'
+import type { GlslangOptions } from '../api/glslang-options.ts'
 import type { Diagnostic } from '../api/diagnostic.ts'
 import type { CompileOptions } from '../api/options.ts'
 import type { Reflection } from '../api/reflection.ts'
@@ -33,7 +33,7 @@ export function shortPath(path: string): string {
   return isAbsolute(path) && !inside.startsWith('..') ? inside : path
 }
 
-function optionsFor(command: Command, file: string): CompileOptions & BindingRulesOption {
+function optionsFor(command: Command, file: string): CompileOptions & GlslangOptions {
   const { options, shifts } = command
   const glslangMacros = command.writesSpirv ? { VULKAN: 100 } : {}
   const chosen: CompileOptions = {
@@ -48,13 +48,18 @@ function optionsFor(command: Command, file: string): CompileOptions & BindingRul
   } catch (error) {
     throw new CommandError((error as TypeError).message)
   }
-  if (shifts.length === 0) return chosen
+  const meansAsGlslang = command.saysHlsl && options.hlslVersion === undefined
+  if (shifts.length === 0) return { ...chosen, meansAsGlslang }
 
   const stage = options.stage ?? stageOfSuffix(file)
   if (stage === undefined && shifts.some((shift) => shift.stage !== undefined)) {
     throw new CommandError(`a shift for one stage needs the stage of ${file}; give it with -S`)
   }
-  return { ...chosen, bindingRules: glslangBindingRules(shifts, stage, command.shiftsByRegister ?? false) }
+  return {
+    ...chosen,
+    meansAsGlslang,
+    bindingRules: glslangBindingRules(shifts, stage, command.shiftsByRegister ?? false),
+  }
 }
 
 function outputPath(command: Command, file: string, { stage }: Reflection): string | undefined {

@@ -113,6 +113,12 @@ describe('outputs', () => {
     })
   })
 
+  test('a global const is a constant with -D, as in glslang, and else a uniform, as in DXC', async () => {
+    writeFileSync('gain.frag', 'const float GAIN = 2; float main() : SV_Target { return GAIN; }')
+    expect((await hlslc('-D --reflect gain.frag')).out).not.toContain('$Globals')
+    expect((await hlslc('--reflect gain.frag')).out).toContain('$Globals')
+  })
+
   test('--help and --version need no file', async () => {
     expect(await succeed('--help')).toMatch(/^ {2}-DNAME\[=TEXT\] +Define a macro$/m)
     expect(await succeed('--version')).toMatch(/^hlslc \d+\.\d+\.\d+/)

@@ -1,4 +1,4 @@
-import type { BindingRules, ShiftedResource } from '../api/binding-rules.ts'
+import type { BindingRules, ShiftedResource } from '../api/glslang-options.ts'
 import type { Stage } from '../api/options.ts'
 import type { ResourceKind } from '../api/reflection.ts'
 

@@ -14,11 +14,14 @@ export function decodeSource(bytes: Uint8Array): string {
   return utf16 === undefined && text.includes('\uFFFD') ? text.replace(TRAIL_BYTE_AT_LINE_END, '\uFFFD') : text
 }
 
+/** Node would make this object anew from a plain 'utf8', for each file. */
+const AS_UTF8 = { encoding: 'utf8' } as const
+
 /** The text of a file, or undefined if there is no such file. */
 export function readSourceIfPresent(path: string): string | undefined {
   try {
     // Node reads UTF-8 in one native call, several times faster than it reads bytes.
-    const text = readFileSync(path, 'utf8')
+    const text = readFileSync(path, AS_UTF8)
     if (text.includes('\uFFFD')) return decodeSource(readFileSync(path))
     return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text
   } catch (error) {

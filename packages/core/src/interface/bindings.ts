@@ -1,5 +1,5 @@
 /** Numbers the resources, for SPIR-V as DXC does and for WebGPU so that none collide. */
-import type { BindingRulesOption } from '../api/binding-rules.ts'
+import type { GlslangOptions } from '../api/glslang-options.ts'
 import type { CompileOptions } from '../api/options.ts'
 import { MOST_RESOURCE_ELEMENTS } from '../api/webgpu-arrays.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
@@ -152,7 +152,7 @@ function isTextureAndSampler(a: Descriptor, b: Descriptor): boolean {
 
 export function assignBindings(
   descriptors: readonly Descriptor[],
-  options: CompileOptions & BindingRulesOption,
+  options: CompileOptions & GlslangOptions,
   reporter: Reporter,
 ): void {
   const numbering = new Numbering(() => 1)

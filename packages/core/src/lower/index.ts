@@ -40,7 +40,13 @@ export function lower(
 export function createEvaluator(options: CompileOptions, reporter: Reporter): ConstantEvaluator {
   let context: Lowering | undefined
   return (expression) => {
-    context ??= new Lowering({ globals: [], blocks: [], functions: [] }, 'compute', 'spirv', options, reporter)
+    context ??= new Lowering(
+      { globals: [], blocks: [], functions: [], variableCount: 0 },
+      'compute',
+      'spirv',
+      options,
+      reporter,
+    )
     context.builder.block = []
     const value = lowerValue(context, expression)
     return value.op === Op.Constant ? (value.data as Scalar) : undefined

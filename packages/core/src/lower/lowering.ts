@@ -35,7 +35,7 @@ export class Lowering implements LowerContext {
   uniforms!: Uniforms
 
   /** By variable id. Functions are lowered one after another, so each may overwrite those of its parameters. */
-  readonly variablePlaces: (Place | undefined)[] = []
+  readonly variablePlaces: (Place | undefined)[]
   readonly statics: StaticVariable[] = []
   /** With the flag that says whether each has its value yet. */
   readonly staticLocals = new Map<Variable, { declared: StaticVariable; flag: Global | undefined }>()
@@ -47,6 +47,7 @@ export class Lowering implements LowerContext {
     this.options = options
     this.reporter = reporter
     this.target = target
+    this.variablePlaces = new Array<Place | undefined>(program.variableCount)
     this.module = new Module(stage)
     this.builder = new Builder(this.module)
     this.types = new TypeLowering(this.module.types, options)

@@ -30,42 +30,28 @@ const SCALARS: Record<string, NumericType> = {
   uint8_t4_packed: numeric.UINT,
 }
 
-const SHAPED_NAME = /^(\w+?)([1-4])(?:x([1-4]))?$/
-const LONGEST_NAME = 'min16float4x4'.length + 2
-const numericByName = new Map<string, NumericType>()
-
-/** The built-in enums, whose enumerators are `uint` constants here. */
-const FLAG_TYPES = [
-  'RAY_FLAG',
-  'RAYQUERY_FLAG',
-  'COMMITTED_STATUS',
-  'CANDIDATE_TYPE',
-  'MEMORY_TYPE_FLAG',
-  'BARRIER_SEMANTIC_FLAG',
-]
-
-export function isFlagTypeName(name: string): boolean {
-  return FLAG_TYPES.includes(name)
-}
+let numericByName: Map<string, NumericType> | undefined
 
 /** The type that a name such as `half3x3` has without 16-bit types. */
 export function numericTypeNamed(name: string): NumericType | undefined {
-  let type = numericByName.get(name)
-  if (type === undefined && name.length <= LONGEST_NAME) {
-    type = parseNumericName(name)
-    if (type !== undefined) numericByName.set(name, type)
-  }
+  numericByName ??= new Map(Object.entries(SCALARS))
+  const known = numericByName.get(name)
+  if (known !== undefined) return known
+  const columns = sizeAt(name, name.length - 1)
+  if (columns === undefined) return undefined
+  const rows = name[name.length - 2] === 'x' ? sizeAt(name, name.length - 3) : undefined
+  const scalar = numericByName.get(name.slice(0, rows === undefined ? -1 : -3))
+  if (scalar?.shape !== 'scalar') return undefined
+  const type = rows === undefined ? scalar.vector(columns) : scalar.matrix(rows, columns)
+  numericByName.set(name, type)
   return type
 }
 
-function parseNumericName(name: string): NumericType | undefined {
-  const last = name.charCodeAt(name.length - 1)
-  const endsWithSize = last >= 0x31 && last <= 0x34
-  if (!endsWithSize) return Object.hasOwn(SCALARS, name) ? SCALARS[name] : undefined
-  const match = SHAPED_NAME.exec(name)
-  if (match === null || !Object.hasOwn(SCALARS, match[1])) return undefined
-  const scalar = SCALARS[match[1]]
-  return match[3] === undefined ? scalar.vector(Number(match[2])) : scalar.matrix(Number(match[2]), Number(match[3]))
+const DIGIT_ZERO = 0x30
+
+function sizeAt(name: string, index: number): number | undefined {
+  const size = index > 0 ? name.charCodeAt(index) - DIGIT_ZERO : 0
+  return size >= 1 && size <= 4 ? size : undefined
 }
 
 /** What a type becomes with 16-bit types on. */

@@ -21,7 +21,9 @@ export interface BindingRules {
   shift(resource: ShiftedResource): number
 }
 
-/** The key that `compile` takes beside its public options. */
-export interface BindingRulesOption {
+/** The keys that `compile` takes beside its public options, for `hlslc` to stand in for glslang. */
+export interface GlslangOptions {
   bindingRules?: BindingRules
+  /** Where glslang and DXC both accept a program and give it different meanings, take glslang's. */
+  meansAsGlslang?: boolean
 }
