@@ -30,6 +30,20 @@ const SCALARS: Record<string, NumericType> = {
   uint8_t4_packed: numeric.UINT,
 }
 
+/** The built-in enums, whose enumerators are `uint` constants here. */
+const FLAG_TYPES = [
+  'RAY_FLAG',
+  'RAYQUERY_FLAG',
+  'COMMITTED_STATUS',
+  'CANDIDATE_TYPE',
+  'MEMORY_TYPE_FLAG',
+  'BARRIER_SEMANTIC_FLAG',
+]
+
+export function isFlagTypeName(name: string): boolean {
+  return FLAG_TYPES.includes(name)
+}
+
 let numericByName: Map<string, NumericType> | undefined
 
 /** The type that a name such as `half3x3` has without 16-bit types. */
