@@ -91,3 +91,8 @@ test('a group size or a binding too large for WGSL to state is refused', () => {
   const source = '[[vk::binding(0x80000000)]] RWBuffer<int> far; [numthreads(1, 1, 1)] void main() { far[0] = 1; }'
   expect(refusal(source).message).toMatch(/binding 2147483648/)
 })
+
+test('more inputs than a WGSL function can take are refused', () => {
+  const source = 'float4 main(float4 many[300] : MANY) : SV_Target { return many[299]; }'
+  expect(refusal(source).message).toMatch(/255 inputs/)
+})

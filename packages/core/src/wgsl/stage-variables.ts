@@ -3,6 +3,7 @@ import { type Global, type Instruction, type Module, NO_OPERANDS, Space, type St
 import { Op } from '../ir/ops.ts'
 import { F32, partCount, partType, plainMember, scalarOf, type Type, U32, vectorOf, VOID } from '../ir/types.ts'
 import { findBuiltin, type StageBuiltin } from './stage-builtins.ts'
+import { MOST_PARAMETERS } from './support.ts'
 import type { Target } from './target.ts'
 import { rewriteFunction, walkBlock } from './walk.ts'
 
@@ -74,6 +75,9 @@ export function bindStageVariables(target: Target): void {
       }
     }
   })
+  if (entry.parameters.length > MOST_PARAMETERS) {
+    target.refuse(`entry points of more than ${MOST_PARAMETERS} inputs`, entry.at)
+  }
   if (module.stage === 'vertex' && !module.globals.some(({ binding }) => binding?.builtin === 'Position')) {
     outputs.push(missingPosition(module))
   }

@@ -10,7 +10,7 @@ import { elementCount } from './resource-arrays.ts'
 import type { Target } from './target.ts'
 import { walkModule } from './walk.ts'
 
-const MOST_PARAMETERS = 255
+export const MOST_PARAMETERS = 255
 const MOST_MEMBERS = 16_383
 const MOST_ELEMENTS = 65_535
 const MOST_THREADS = 2 ** 32 - 1
