@@ -2,7 +2,7 @@ import { builtinConstant, isIntrinsic } from '../builtins/index.ts'
 import type { Span } from '../diagnostics/span.ts'
 import { layoutOf } from '../interface/layout.ts'
 import type * as syntax from '../parse/syntax.ts'
-import { isBuiltinTypeName } from '../types/names.ts'
+import { builtinNameKind } from '../types/names.ts'
 import { BOOL, UINT } from '../types/numeric.ts'
 import { holdsObjects, STRING, typeName } from '../types/types.ts'
 import { checkCall } from './calls.ts'
@@ -70,7 +70,7 @@ function checkName(checker: Checker, name: syntax.Name): Expression {
   const value = builtinConstant(spelling)
   if (value !== undefined) return constantAt(name, UINT, value)
   if (isIntrinsic(spelling)) return reportUncalled(checker, name)
-  if (lookUpType(checker, name) !== undefined || isBuiltinTypeName(spelling)) {
+  if (lookUpType(checker, name) !== undefined || builtinNameKind(spelling) !== undefined) {
     return checker.error('bad-operand', `'${spell(name)}' is a type, not a value`, name)
   }
   return reportUnknown(checker, name, 'value')

@@ -66,7 +66,8 @@ export interface StructType {
   readonly holdsHandles: boolean
 }
 
-export type ImageDimension = '1d' | '2d' | '3d' | 'cube' | 'buffer' | 'subpass'
+const DIMENSIONS = ['1d', '2d', '3d', 'cube', 'buffer', 'subpass'] as const
+export type ImageDimension = (typeof DIMENSIONS)[number]
 
 export interface ImageShape {
   readonly dimension: ImageDimension
@@ -176,7 +177,7 @@ export function holdsHandles(type: Type): boolean {
 export class TypeTable {
   /** One more than the highest id. */
   bound = FIRST_MODULE_ID
-  private readonly interned = new Map<string, Type>()
+  private readonly interned = new Map<string | number, Type>()
 
   array(element: Type, length: number, stride = 0): ArrayType {
     return this.intern(`${element.id}[${length}]${stride}`, (id) => ({ kind: 'array', id, element, length, stride }))
@@ -195,7 +196,8 @@ export class TypeTable {
 
   image(shape: ImageShape, isCombined = false): ImageType {
     const { dimension, isArrayed, isMultisampled, isStorage, texel } = shape
-    const key = `${dimension} ${isArrayed} ${isMultisampled} ${isStorage} ${texel.id} ${isCombined}`
+    const flags = Number(isArrayed) + Number(isMultisampled) * 2 + Number(isStorage) * 4 + Number(isCombined) * 8
+    const key = (DIMENSIONS.indexOf(dimension) * FIRST_VECTOR_ID + texel.id) * 16 + flags
     return this.intern(key, (id) => ({
       kind: 'image',
       id,
@@ -212,7 +214,7 @@ export class TypeTable {
     return this.intern(`buffer ${block.id}`, (id) => ({ kind: 'buffer', id, block }))
   }
 
-  private intern<T extends Type>(key: string, create: (id: number) => T): T {
+  private intern<T extends Type>(key: string | number, create: (id: number) => T): T {
     let type = this.interned.get(key) as T | undefined
     if (type === undefined) {
       type = create(this.bound++)

@@ -1,4 +1,4 @@
-import { isBuiltinTemplateName, isBuiltinTypeName } from '../types/names.ts'
+import { builtinNameKind } from '../types/names.ts'
 
 /** As much of what a name means as the grammar needs. A name that is not known is a value. */
 export enum Meaning {
@@ -40,7 +40,6 @@ export class Scopes {
   current: Scope = this.global
   /** The `current` of the enclosing block. While they are equal, this block has no scope of its own yet. */
   enclosing: Scope | undefined = undefined
-  private readonly builtins = new Map<string, Entry>()
 
   /** Returns what `leave` needs. */
   enterBlock(): Scope | undefined {
@@ -76,25 +75,16 @@ export class Scopes {
       const entry = findWithin(scope, name)
       if (entry !== undefined) return entry
     }
-    return this.findBuiltin(name)
+    return findBuiltin(name)
   }
 
   findGlobal(name: string): Entry {
-    return findWithin(this.global, name) ?? this.findBuiltin(name)
+    return findWithin(this.global, name) ?? findBuiltin(name)
   }
 
   findMember(owner: Entry, ownerName: string, name: string): Entry {
     const entry = owner.members === undefined ? undefined : findWithin(owner.members, name)
-    return entry ?? (ownerName === 'vk' ? this.findBuiltin(`vk::${name}`) : VALUE)
-  }
-
-  private findBuiltin(name: string): Entry {
-    let entry = this.builtins.get(name)
-    if (entry === undefined) {
-      entry = !isBuiltinTypeName(name) ? VALUE : isBuiltinTemplateName(name) ? TYPE_TEMPLATE : TYPE
-      this.builtins.set(name, entry)
-    }
-    return entry
+    return entry ?? (ownerName === 'vk' ? findBuiltin(`vk::${name}`) : VALUE)
   }
 }
 
@@ -112,4 +102,10 @@ function findWithin(scope: Scope, name: string): Entry | undefined {
     for (let j = 0; j < imports.length && waiting.length < MOST_IMPORTS; j++) waiting.push(imports[j])
   }
   return undefined
+}
+
+function findBuiltin(name: string): Entry {
+  const kind = builtinNameKind(name)
+  if (kind === undefined) return VALUE
+  return kind === 'template' ? TYPE_TEMPLATE : TYPE
 }

@@ -5,6 +5,9 @@ const FIRST_CAPACITY = 512
 /** A section that grew past this gives its memory back. */
 const KEPT_CAPACITY = 1 << 16
 
+/** Below this, making a view costs more than copying. */
+const LONGEST_COPIED_BY_HAND = 64
+
 /** A growing run of instructions. */
 export class Section {
   private words = new Uint32Array(FIRST_CAPACITY)
@@ -50,7 +53,9 @@ export class Section {
   }
 
   copyTo(target: Uint32Array, offset: number): void {
-    target.set(this.words.subarray(0, this.length), offset)
+    const { words, length } = this
+    if (length > LONGEST_COPIED_BY_HAND) target.set(words.subarray(0, length), offset)
+    else for (let i = 0; i < length; i++) target[offset + i] = words[i]
   }
 
   clear(): void {

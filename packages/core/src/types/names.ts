@@ -2,7 +2,7 @@
 import * as numeric from './numeric.ts'
 import type { NumericType } from './numeric.ts'
 import { objectTraitsByName } from './objects.ts'
-import { isBuiltinStructName } from './structs.ts'
+import { builtinStructNames } from './structs.ts'
 
 const SCALARS: Record<string, NumericType> = {
   bool: numeric.BOOL,
@@ -113,14 +113,19 @@ export const UNSUPPORTED_TYPES: ReadonlyMap<string, string> = new Map([
 
 const SHAPE_TEMPLATES = ['vector', 'matrix', 'InputPatch', 'OutputPatch']
 
-/** Whether `name` is a type or a type template: `float4x4`, `vector`, `Texture2D`. */
-export function isBuiltinTypeName(name: string): boolean {
-  if (numericTypeNamed(name) !== undefined || name === 'void' || name === 'string') return true
-  return isBuiltinTemplateName(name) || isBuiltinStructName(name) || isFlagTypeName(name)
-}
+type NameKind = 'type' | 'template'
+let otherNames: Map<string, NameKind> | undefined
 
-export function isBuiltinTemplateName(name: string): boolean {
-  return objectTraitsByName().has(name) || SHAPE_TEMPLATES.includes(name) || UNSUPPORTED_TYPES.has(name)
+/** What a name such as `float4x4`, `vector` or `Texture2D` is, if it is built in. */
+export function builtinNameKind(name: string): NameKind | undefined {
+  if (otherNames === undefined) {
+    otherNames = new Map()
+    for (const type of ['void', 'string', ...FLAG_TYPES, ...builtinStructNames()]) otherNames.set(type, 'type')
+    for (const template of [...objectTraitsByName().keys(), ...SHAPE_TEMPLATES, ...UNSUPPORTED_TYPES.keys()]) {
+      otherNames.set(template, 'template')
+    }
+  }
+  return numericTypeNamed(name) === undefined ? otherNames.get(name) : 'type'
 }
 
 /** For suggestions. */

@@ -109,6 +109,10 @@ const BUILTIN_STRUCT_FIELDS: Record<BuiltinStructName, Record<string, number>> =
 }
 const builtinStructs: Partial<Record<BuiltinStructName, StructType>> = {}
 
+export function builtinStructNames(): string[] {
+  return Object.keys(BUILTIN_STRUCT_FIELDS)
+}
+
 export function isBuiltinStructName(name: string): name is BuiltinStructName {
   return Object.hasOwn(BUILTIN_STRUCT_FIELDS, name)
 }
