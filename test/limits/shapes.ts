@@ -49,6 +49,22 @@ export const PAST_THE_LIMITS: Record<string, () => string> = {
     shader(`void f0() {}\n${list(20_000, (i) => `void f${i + 1}() { f${i}(); }`)}`, 'f20000();'),
   'an endless function template': () => shader('template <int N> int f() { return f<N + 1>(); }', 'x = f<0>();'),
   'an endless struct template': () => shader('template <int N> struct S { S<N + 1> a; };', 'S<0> s;'),
+  'long sums in deep templates': () =>
+    shader(
+      `template <int N> struct S { static const int v = S<N - 1>::v${' + 1u'.repeat(900)}; };
+      template <> struct S<0> { static const int v = 0; };`,
+      'x = S<60>::v;',
+    ),
+  'thousands of overloads': () =>
+    shader(
+      list(5000, (i) => `void f(int a[${i + 1}]) {}`),
+      '',
+    ),
+  'many large values': () =>
+    shader(
+      'struct S { int a[60000]; };',
+      list(1000, (i) => `x += ((S)${i}).a[x];`),
+    ),
   'templates that double': () =>
     shader(
       'template <int N, int M> int f() { return f<(N + 1) % 40, M * 2>() + f<(N + 1) % 40, M * 2 + 1>(); }',

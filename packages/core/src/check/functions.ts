@@ -1,4 +1,5 @@
 /** Declaring functions and methods, and checking their bodies. */
+import { LIMITS } from '../diagnostics/limits.ts'
 import { Modifier } from '../parse/modifiers.ts'
 import type { FunctionSyntax, ParameterSyntax } from '../parse/syntax.ts'
 import { NONE, plainDeclared } from '../types/structs.ts'
@@ -53,6 +54,9 @@ export function overloadSetIn(checker: Checker, scope: Scope, { name }: Function
   if (symbol.kind !== 'functions') {
     reportRedefinition(checker, name, symbol.kind === 'variable' ? symbol.variable : undefined)
     return undefined
+  }
+  if (symbol.overloads.length > LIMITS.overloads) {
+    checker.reporter.fail('limit-exceeded', `'${name.text}' has more than ${LIMITS.overloads} overloads`, name)
   }
   scope.setValue(name.text, symbol)
   return symbol

@@ -16,8 +16,15 @@ export function check(
   evaluate: ConstantEvaluator,
 ): Program {
   const checker = new Checker(options, reporter, evaluate)
-  checkDeclarations(checker, declarations)
-  checkPendingBodies(checker)
+  try {
+    checkDeclarations(checker, declarations)
+    checkPendingBodies(checker)
+  } catch (error) {
+    // The limits on templates and on expressions each keep within the stack, but their product need not.
+    if (!(error instanceof RangeError) || checker.instantiation === undefined) throw error
+    const message = 'templates, with the expressions that ask for them, are nested too deeply'
+    reporter.fail('limit-exceeded', message, checker.instantiation.where)
+  }
   warnOfConstUniforms(checker)
   reporter.failIfErrors()
   analyzeCalls(checker)

@@ -13,6 +13,8 @@ export const LIMITS = {
   templateDepth: 64,
   templateInstances: 10_000,
   callDepth: 200,
+  /** Functions of one name. Each call weighs them all. */
+  overloads: 1_024,
   /** Copies of functions, one for each combination of resources or shared memory that a function is given. */
   functionCopies: 10_000,
   /** Iterations of a loop that has to be unrolled. */
@@ -23,7 +25,7 @@ export const LIMITS = {
   structFields: 65_536,
   /** Scalars in a value that is built or taken apart one by one, as by an initialiser list or a cast. */
   flattenedSize: 262_144,
-  /** Instructions made for one entry point, copies of functions counted. */
+  /** Instructions made for one entry point, copies of functions and the parts of large values counted. */
   instructions: 1_000_000,
   /** Locations that the inputs, or the outputs, of an entry point take. */
   locations: 1_024,

@@ -42,6 +42,9 @@ export class Lowering implements LowerContext {
   /** Locals that got their memory ahead of their declaration, since several cases of a switch can see them. */
   readonly hoisted = new Set<Variable>()
 
+  /** Constant parts make no instruction, but take as long. */
+  private flattenedParts = 0
+
   constructor(program: Program, stage: Stage, target: Target, options: CompileOptions, reporter: Reporter) {
     this.program = program
     this.options = options
@@ -76,11 +79,12 @@ export class Lowering implements LowerContext {
     if (parts > LIMITS.flattenedSize) {
       this.reporter.fail('limit-exceeded', `this value has more than ${LIMITS.flattenedSize} parts`, this.builder.at)
     }
+    this.flattenedParts += parts
     this.requireRoom()
   }
 
   requireRoom(): void {
-    if (this.module.bound <= LIMITS.instructions) return
+    if (this.module.bound + this.flattenedParts <= LIMITS.instructions) return
     this.reporter.fail(
       'limit-exceeded',
       `the shader needs more than ${LIMITS.instructions} instructions`,
