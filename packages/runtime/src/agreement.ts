@@ -20,6 +20,6 @@ export function sameResource(a: Declaration, b: Declaration): boolean {
 export function failConflict(set: number, binding: number, a: Declaration, b: Declaration): never {
   fail(
     `${a.name} (${a.stage}) and ${b.name} (${b.stage}) disagree about binding ${binding} of set ${set}; ` +
-      'declare them alike, or change a register or bindingShift',
+      'declare them alike, or set bindingShift',
   )
 }
