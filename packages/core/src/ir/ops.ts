@@ -173,7 +173,10 @@ export enum Op {
   ImageQueryLod,
   /** (32-bit floats), data: Derivative */
   Derivative,
-  /** (pointer to an input, sample or offset?), data: 'centroid' | 'sample' | 'offset' */
+  /**
+   * (pointer to an input, sample or offset?), data: 'centroid' | 'sample' | 'offset'. Lowering gives the input's value
+   * instead, and legalisation traces that to the pointer.
+   */
   Interpolate,
   IsHelperInvocation,
   /** data: SubgroupOperation */
