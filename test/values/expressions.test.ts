@@ -18,8 +18,8 @@ testProgram('literals compute at full width and then take the type of their cont
 })
 
 testProgram('a literal that is wanted as a double is never a float on the way', {
-  body: 'double d = n(1) * 0.1; put(float((d - 0.1l) * 1e12l)); double2 e = 0.1.xx; put(e.y == 0.1l);',
-  values: [0, 1],
+  body: 'double d = n(1) * 0.1; put(float((d - 0.1l) * 1e12l)); double2 e = 0.1.xx; put(e.y == 0.1l); double f = (0.1.xx)[n(1)]; put(f == 0.1l);',
+  values: [0, 1, 1],
   wgsl: false,
 })
 

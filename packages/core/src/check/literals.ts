@@ -108,6 +108,7 @@ export function keepLargeLiterals(nodes: Expression[]): void {
 function operandsOf(node: Expression): Expression[] {
   switch (node.kind) {
     case 'swizzle':
+    case 'index':
       return [node.object]
     case 'convert':
     case 'unary':
