@@ -5,6 +5,7 @@ import type { Span } from '../diagnostics/span.ts'
 import { Modifier } from '../parse/modifiers.ts'
 import type * as syntax from '../parse/syntax.ts'
 import { canConvert, conversionCost } from '../types/conversions.ts'
+import { numericTypeNamed } from '../types/names.ts'
 import { LITERAL_INT } from '../types/numeric.ts'
 import { holdsObjects, numericOf, type Type, typeName } from '../types/types.ts'
 import { requireAssignable, rootVariable } from './assignable.ts'
@@ -58,7 +59,8 @@ function callName(checker: Checker, name: syntax.Name, values: Expression[], spa
   if (symbol !== undefined && isObjectSymbol(symbol)) {
     return callValue(checker, useSymbol(checker, symbol, name, name), values, span)
   }
-  if (isIntrinsic(spelling)) {
+  // Asking about a constructor, the commonest call of all, would build every table of intrinsics.
+  if (numericTypeNamed(spelling) === undefined && isIntrinsic(spelling)) {
     const wide = typeForLiterals(values)
     for (let i = 0; wide !== undefined && i < values.length; i++) {
       if (values[i].type === LITERAL_INT) values[i] = coerce(checker, values[i], wide)
