@@ -25,6 +25,10 @@ export function traceInputs(module: Module, reporter: Reporter): void {
     if (request.op === Op.Interpolate) {
       const isInterpolated = scalarOf(pointer.type).class === 'float' && !global.binding!.flat
       if (!isInterpolated) return builder.load(pointer)
+      if (scalarOf(pointer.type).bits !== 32) {
+        const message = "Vulkan evaluates only attributes of 32-bit floats; declare this input with 'float'"
+        return reporter.fail('unsupported', message, request.at)
+      }
       if (pointer.type.kind === 'scalar' || pointer.type.kind === 'vector') {
         return builder.append(Op.Interpolate, pointer.type, [pointer, ...given], request.data)
       }

@@ -97,3 +97,14 @@ describe('optimising', () => {
     values: [4, 9, 1, 1, 2, 12],
   })
 })
+
+describe('tracing inputs', () => {
+  const options = { stage: 'fragment', enable16BitTypes: true }
+  const calls = ['EvaluateAttributeAtCentroid(v)', 'EvaluateAttributeAtSample(v, 1)', 'EvaluateAttributeSnapped(v, 1)']
+
+  test.each(calls)('%s takes 32-bit floats, and refuses 16-bit ones', (call) => {
+    const source = (type) => `float4 main(${type} v : COLOR) : SV_Target { return ${call}; }`
+    expect(count(source('float4'), 'ExtInst', options)).toBe(1)
+    expect(() => compile(source('half4'), options)).toThrow(/only attributes of 32-bit floats/)
+  })
+})
