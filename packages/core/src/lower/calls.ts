@@ -4,7 +4,7 @@ import { type Instruction, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { VOID } from '../ir/types.ts'
 import { Modifier } from '../parse/modifiers.ts'
-import { holdsObjects, sameType, type Type } from '../types/types.ts'
+import { holdsObjects, isStream, sameType, type Type } from '../types/types.ts'
 import { PointerPlace } from './basic-places.ts'
 import { lowerPlace, lowerValue } from './expressions.ts'
 import { allParameters, isEmptyValue, type Passing } from './functions.ts'
@@ -71,10 +71,6 @@ function isWholeLocal(place: Place): place is PointerPlace {
 function needsOwnMemory({ needsReference, modifiers, type }: Variable): boolean {
   if (modifiers & (Modifier.MeshOutput | Modifier.Payload | Modifier.Groupshared)) return true
   return isStream(type) || (needsReference && (modifiers & Modifier.Out) !== 0)
-}
-
-function isStream(type: Type): boolean {
-  return type.kind === 'object' && type.traits.family === 'stream'
 }
 
 function referenceFor(context: Lowering, parameter: Variable, place: Place, isSelf: boolean): Reference | undefined {

@@ -1,8 +1,8 @@
 /** Removes what no effect depends on. A store to a variable counts only once something that is needed reads that. */
 import { type Block, type Instruction, type Module, Space } from '../ir/module.ts'
 import { hasEffect, Op } from '../ir/ops.ts'
+import { rootOf } from '../ir/walk.ts'
 import { byteTable } from '../memory/slab.ts'
-import { rootOf } from './walk.ts'
 
 export function removeDeadCode(module: Module): void {
   const liveness = new Liveness(module.bound)

@@ -8,7 +8,7 @@ import { type Block, type Instruction, type Module, type Resource, Space } from 
 import { Op } from '../ir/ops.ts'
 import type { ImageAccess } from '../ir/payloads.ts'
 import { type ArrayType, holdsHandles, plainMember, type Type, U32, VOID } from '../ir/types.ts'
-import { forEachInstruction, replaceOperands, type Replacements, rootOf } from './walk.ts'
+import { forEachInstruction, replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
 
 const LONGEST_COPIED_ARRAY = 1024
 const NUMBERS_OF_UNBOUNDED_ARRAY = 2 ** 24

@@ -1,8 +1,8 @@
 /** Replaces calls by their callees' bodies, from the entry point down, and drops the functions that are left unused. */
 import { type Block, type Instruction, type IrFunction, type Module } from '../ir/module.ts'
 import { isTerminator, Op } from '../ir/ops.ts'
+import { copyInstruction, replaceOperands, type Replacements } from '../ir/walk.ts'
 import { unifyReturns } from './returns.ts'
-import { copyInstruction, replaceOperands, type Replacements } from './walk.ts'
 
 export interface FunctionFacts {
   calls: number

@@ -7,7 +7,7 @@ import { Builder } from '../ir/builder.ts'
 import { type Block, type Global, type Instruction, type Module, Space } from '../ir/module.ts'
 import { isConstant, isPure, Op } from '../ir/ops.ts'
 import { scalarOf } from '../ir/types.ts'
-import { forEachInstruction, replaceOperands, type Replacements, rootOf } from './walk.ts'
+import { forEachInstruction, replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
 
 const VERTICES_OF_TRIANGLE = 3
 const DEEPEST_TRACE = 64

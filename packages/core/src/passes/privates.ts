@@ -1,7 +1,7 @@
 import { type Block, type Global, type Instruction, type Module, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { VOID } from '../ir/types.ts'
-import { forEachInstruction } from './walk.ts'
+import { forEachInstruction } from '../ir/walk.ts'
 
 /** Makes a local of each wanted private global that only the entry point uses, so that it can be split and forwarded. */
 export function localizePrivates(module: Module, isWanted: (pointer: Instruction) => boolean): void {

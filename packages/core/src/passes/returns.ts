@@ -3,7 +3,7 @@ import { Builder } from '../ir/builder.ts'
 import { type Block, type Instruction, type IrFunction, type Module, NO_OPERANDS } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { BOOL, VOID } from '../ir/types.ts'
-import { forEachInstruction } from './walk.ts'
+import { forEachInstruction } from '../ir/walk.ts'
 
 /** Each one nests the rest of the function one level deeper. */
 const MOST_RETURNS_MOVED = 16

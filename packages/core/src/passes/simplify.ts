@@ -8,9 +8,9 @@ import { type Block, type Global, type Instruction, type Module, type Resource, 
 import { hasEffect, isConstant, isPure, isTerminator, Op } from '../ir/ops.ts'
 import type { Payload } from '../ir/payloads.ts'
 import { holdsHandles, partCount, type Type } from '../ir/types.ts'
+import { replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
 import { type Slot, SlotSurvey } from './slots.ts'
 import { ValueTable } from './value-table.ts'
-import { replaceOperands, type Replacements, rootOf } from './walk.ts'
 
 /** With `handles`, only what holds a resource is touched, so that the rest still reads like the source. */
 export type Scope = 'everything' | 'handles'

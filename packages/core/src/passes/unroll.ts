@@ -4,7 +4,7 @@ import { Builder } from '../ir/builder.ts'
 import { fold } from '../ir/fold.ts'
 import type { Block, Instruction, Module } from '../ir/module.ts'
 import { isConstant, isPure, isTerminator, Op } from '../ir/ops.ts'
-import { copyInstruction, forEachInstruction, type Replacements, replaceOperands, rootOf } from './walk.ts'
+import { copyInstruction, forEachInstruction, type Replacements, replaceOperands, rootOf } from '../ir/walk.ts'
 
 /** The constants that variables hold and that instructions give. */
 type Known = Map<Instruction, Instruction>

@@ -126,6 +126,10 @@ function arrayName(type: ArrayType): string {
   return typeName(inner) + sizes
 }
 
+export function isStream(type: Type): boolean {
+  return type.kind === 'object' && type.traits.family === 'stream'
+}
+
 /** What is left when all array dimensions are taken off. */
 export function innermost(type: Type): Type {
   return type.kind === 'array' ? innermost(type.element) : type

@@ -1,6 +1,6 @@
 import type { Block, Instruction, IrFunction, Module } from '../ir/module.ts'
 import { hasEffect, Op } from '../ir/ops.ts'
-import { rootOf, walkBlock } from './walk.ts'
+import { forEachInstruction, rootOf } from '../ir/walk.ts'
 
 /** Drops unused values, local variables that nothing reads, and functions that nothing calls. */
 export function removeDeadCode(module: Module): void {
@@ -23,7 +23,7 @@ function markLive(body: Block, isLive: Uint8Array, called: Set<IrFunction>): voi
     if (instruction.op >= Op.Access) pending.push(instruction)
   }
 
-  walkBlock(body, (instruction) => {
+  forEachInstruction(body, (instruction) => {
     if (!hasEffect(instruction.op)) return
     if (instruction.op === Op.Call) called.add(instruction.data as IrFunction)
     const root = instruction.op === Op.Store ? rootOf(instruction.operands[0]) : undefined

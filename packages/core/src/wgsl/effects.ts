@@ -1,6 +1,6 @@
 import { type Instruction, type IrFunction, type Module, Space } from '../ir/module.ts'
 import { hasEffect, Op } from '../ir/ops.ts'
-import { walkBlock } from './walk.ts'
+import { forEachInstruction } from '../ir/walk.ts'
 
 /** What running an instruction or a function involves, apart from its own local variables. */
 export enum Effect {
@@ -20,7 +20,7 @@ export class Effects {
   constructor(module: Module) {
     for (const each of module.functions) {
       let effects = Effect.None
-      walkBlock(each.body, (instruction) => {
+      forEachInstruction(each.body, (instruction) => {
         effects |= this.of(instruction)
       })
       this.functions.set(each, effects)

@@ -1,7 +1,8 @@
 import { type Global, type Instruction, type IrFunction, Space } from '../ir/module.ts'
 import { Op, standsInNoBlock } from '../ir/ops.ts'
+import { forEachInstruction } from '../ir/walk.ts'
 import type { Target } from './target.ts'
-import { rewriteFunction, walkBlock } from './walk.ts'
+import { rewriteFunction } from './walk.ts'
 
 /** Puts the body of the user's entry function in place of the wrapper's call, unless early returns forbid it. */
 export function inlineEntryFunction({ module, builder }: Target): void {
@@ -49,7 +50,7 @@ function lendName(name: string, argument: Instruction): void {
 function countCalls(functions: IrFunction[], callee: IrFunction): number {
   let count = 0
   for (const { body } of functions.slice(functions.indexOf(callee) + 1)) {
-    walkBlock(body, ({ data }) => {
+    forEachInstruction(body, ({ data }) => {
       if (data === callee) count++
     })
   }
@@ -58,7 +59,7 @@ function countCalls(functions: IrFunction[], callee: IrFunction): number {
 
 function returnsEarly({ body }: IrFunction, finalReturn: Instruction | undefined): boolean {
   let found = false
-  walkBlock(body, (instruction) => {
+  forEachInstruction(body, (instruction) => {
     if (instruction.op === Op.Return && instruction !== finalReturn) found = true
   })
   return found

@@ -3,6 +3,7 @@ import type { WebgpuBinding } from '../api/reflection.ts'
 import { type Instruction, type Resource, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { type ArrayType, type StructType, type Type, U32, vectorOf } from '../ir/types.ts'
+import { rootOf } from '../ir/walk.ts'
 import { raiseAtomic } from './atomics.ts'
 import { type Place, placeOf, UnwrappedBlock } from './places.ts'
 import { RawPlace } from './raw-place.ts'
@@ -10,7 +11,7 @@ import { declareElements, elementIndex } from './resource-arrays.ts'
 import { type AtomicPaths, extentOf, type Shape, Shapes } from './shapes.ts'
 import { missingForResource } from './support.ts'
 import type { Target } from './target.ts'
-import { rewriteModule, rootOf, walkModule } from './walk.ts'
+import { rewriteModule, walkModule } from './walk.ts'
 
 /** An array in a larger uniform buffer could have more elements than WGSL allows. */
 const UNIFORM_SIZE_LIMIT = 2 ** 20

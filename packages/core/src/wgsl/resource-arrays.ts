@@ -7,8 +7,9 @@ import { type Instruction, type Resource, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import type { SwitchCases } from '../ir/payloads.ts'
 import { U32, VOID } from '../ir/types.ts'
+import { rootOf } from '../ir/walk.ts'
 import type { Target } from './target.ts'
-import { rewriteModule, rootOf } from './walk.ts'
+import { rewriteModule } from './walk.ts'
 
 export function elementCount({ dimensions }: Resource): number {
   return dimensions.reduce((count, length) => count * length, 1)

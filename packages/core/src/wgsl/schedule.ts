@@ -6,9 +6,9 @@
 import { type Block, type Global, type Instruction, type IrFunction, Space } from '../ir/module.ts'
 import { hasEffect, Op, standsInNoBlock } from '../ir/ops.ts'
 import { BOOL } from '../ir/types.ts'
+import { rootOf } from '../ir/walk.ts'
 import { Effect, Effects, passesPointers } from './effects.ts'
 import type { Target } from './target.ts'
-import { rootOf } from './walk.ts'
 
 /** Browsers limit the depth of an expression, and readers do too. */
 const DEEPEST_EXPRESSION = 40

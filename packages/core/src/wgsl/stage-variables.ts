@@ -2,10 +2,11 @@
 import { type Global, type Instruction, type Module, NO_OPERANDS, Space, type StageBinding } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { F32, partCount, partType, plainMember, scalarOf, type Type, U32, vectorOf, VOID } from '../ir/types.ts'
+import { forEachInstruction } from '../ir/walk.ts'
 import { findBuiltin, type StageBuiltin } from './stage-builtins.ts'
 import { MOST_PARAMETERS } from './support.ts'
 import type { Target } from './target.ts'
-import { rewriteFunction, walkBlock } from './walk.ts'
+import { rewriteFunction } from './walk.ts'
 
 /** One parameter, or one member of the result. */
 interface Slot {
@@ -31,7 +32,7 @@ export function builtinInput(module: Module, builtin: string, type: Type): Instr
 function findUses(module: Module): Map<Instruction, boolean> {
   const isDirect = new Map<Instruction, boolean>()
   for (const each of module.functions) {
-    walkBlock(each.body, ({ op, operands }) => {
+    forEachInstruction(each.body, ({ op, operands }) => {
       const pointer = operands.at(0)
       if (pointer?.op !== Op.Global || (pointer.space !== Space.Input && pointer.space !== Space.Output)) return
       const isDirectUse = each === module.entry && (op === Op.Load || pointer.space === Space.Output)

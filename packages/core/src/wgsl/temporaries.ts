@@ -7,9 +7,10 @@ import { fold } from '../ir/fold.ts'
 import { type Block, type Instruction, Space } from '../ir/module.ts'
 import { hasEffect, Op } from '../ir/ops.ts'
 import { BOOL } from '../ir/types.ts'
+import { rootOf } from '../ir/walk.ts'
 import { Effect, Effects, passesPointers } from './effects.ts'
 import type { Target } from './target.ts'
-import { isSplatOf, rewriteModule, rootOf } from './walk.ts'
+import { isSplatOf, rewriteModule } from './walk.ts'
 
 /** `select` runs both of its arms, so larger ones stay branches. */
 const MOST_SELECT_INSTRUCTIONS = 24

@@ -13,9 +13,9 @@ import {
   Space,
 } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
+import { forEachInstruction, rootOf } from '../ir/walk.ts'
 import { type BarrierControl, Holds } from './barrier-control.ts'
 import { inputsNeedingCopies } from './stage-variables.ts'
-import { rootOf, walkBlock } from './walk.ts'
 
 export enum Uniformity {
   Uniform,
@@ -66,7 +66,7 @@ function join(first: State, second: State): State {
 
 function numberVariables({ parameters, body }: IrFunction): Map<Instruction, number> {
   const slots = new Map(parameters.map((parameter, i) => [parameter, i]))
-  walkBlock(body, (instruction) => {
+  forEachInstruction(body, (instruction) => {
     if (instruction.op === Op.Variable) slots.set(instruction, slots.size)
   })
   return slots

@@ -6,7 +6,8 @@ import { Builder } from '../ir/builder.ts'
 import { type Instruction, type Module, type Resource, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { VOID } from '../ir/types.ts'
-import { rewriteModule, rootOf } from './walk.ts'
+import { rootOf } from '../ir/walk.ts'
+import { rewriteModule } from './walk.ts'
 
 /** Replaces each operation on one of these resources with zero. The handles and pointers are left as dead code. */
 export function dropResources(module: Module, unused: ReadonlySet<Resource>): void {

@@ -1,16 +1,10 @@
 import type { Builder } from '../ir/builder.ts'
 import type { Block, Instruction, IrFunction, Module } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
-
-export function walkBlock(block: Block, visit: (instruction: Instruction) => void): void {
-  for (const instruction of block) {
-    visit(instruction)
-    for (const inner of instruction.blocks) walkBlock(inner, visit)
-  }
-}
+import { forEachInstruction } from '../ir/walk.ts'
 
 export function walkModule(module: Module, visit: (instruction: Instruction) => void): void {
-  for (const { body } of module.functions) walkBlock(body, visit)
+  for (const { body } of module.functions) forEachInstruction(body, visit)
 }
 
 /** Gives what replaces the instruction, `null` to drop it, or `undefined` to keep it. It may emit code before it. */
@@ -47,13 +41,6 @@ export function rewriteFunction(
 
 export function rewriteModule(builder: Builder, visit: Rewriter): void {
   for (const each of builder.module.functions) rewriteFunction(builder, each, visit)
-}
-
-/** The variable, parameter, global or buffer contents that a pointer leads into. */
-export function rootOf(pointer: Instruction): Instruction {
-  let root = pointer
-  while (root.op === Op.Access) root = root.operands[0]
-  return root
 }
 
 /** The components of a constant scalar or vector. */

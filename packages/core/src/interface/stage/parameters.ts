@@ -1,14 +1,10 @@
 /** The roles of an entry point's parameters that show in their declarations. */
 import { Modifier } from '../../parse/modifiers.ts'
-import { type Declared, holdsObjects } from '../../types/types.ts'
-
-export function isStream({ type }: Declared): boolean {
-  return type.kind === 'object' && type.traits.family === 'stream'
-}
+import { type Declared, holdsObjects, isStream } from '../../types/types.ts'
 
 /** The application sets it, as it does a global. */
 export function isUniformParameter(parameter: Declared): boolean {
-  return (parameter.modifiers & Modifier.Uniform) !== 0 || (holdsObjects(parameter.type) && !isStream(parameter))
+  return (parameter.modifiers & Modifier.Uniform) !== 0 || (holdsObjects(parameter.type) && !isStream(parameter.type))
 }
 
 export function isOutput({ modifiers }: Declared): boolean {

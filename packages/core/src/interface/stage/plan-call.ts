@@ -1,9 +1,9 @@
 /** What the stages have in common in planning a call. */
 import type { FunctionDefinition, Variable } from '../../check/tree.ts'
 import { Modifier } from '../../parse/modifiers.ts'
-import { type ArrayType, type Declared, leafCount, typeName } from '../../types/types.ts'
+import { type ArrayType, type Declared, isStream, leafCount, typeName } from '../../types/types.ts'
 import { surveySemantics } from './infer-stage.ts'
-import { isInput, isOutput, isStream, isUniformParameter } from './parameters.ts'
+import { isInput, isOutput, isUniformParameter } from './parameters.ts'
 import type { Argument, CallPlan, Split } from './plan.ts'
 import type { Planner } from './planner.ts'
 import { Site } from './sites.ts'
@@ -30,7 +30,7 @@ function planArgument(planner: Planner, parameter: Variable, sites: CallSites): 
   if (isUniformParameter(parameter)) return planUniform(planner, parameter)
   const special = sites.special?.(parameter)
   if (special !== undefined) return special
-  if (isStream(parameter) || sites.input === Site.None) {
+  if (isStream(parameter.type) || sites.input === Site.None) {
     const message = `${planner.shader} cannot take '${parameter.name}', of type '${typeName(parameter.type)}'`
     planner.reporter.fail('entry-point', message, parameter)
   }

@@ -1,9 +1,8 @@
 import type { Variable } from '../../check/tree.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import { Modifier } from '../../parse/modifiers.ts'
-import type { ObjectType } from '../../types/types.ts'
+import { isStream, type ObjectType } from '../../types/types.ts'
 import { addGeometryModes } from './modes.ts'
-import { isStream } from './parameters.ts'
 import { planCall, planVertices } from './plan-call.ts'
 import type { Argument, CallPlan } from './plan.ts'
 import type { Planner } from './planner.ts'
@@ -37,7 +36,7 @@ export function planGeometry(planner: Planner): CallPlan {
 
   function special(parameter: Variable): Argument | undefined {
     const { type } = parameter
-    if (isStream(parameter)) {
+    if (isStream(parameter.type)) {
       const index = streams.indexOf(parameter)
       const request = { declared: parameter, type: (type as ObjectType).element, site: Site.GeometryOut, stream: index }
       return { kind: 'stream', parameter, element: split(planner, request), index }
@@ -74,7 +73,7 @@ function primitiveOfPatch(reporter: Reporter, parameter: Variable): Modifier {
 }
 
 function findStreams({ definition, reporter }: Planner): Variable[] {
-  const streams = definition.parameters.filter(isStream)
+  const streams = definition.parameters.filter(({ type }) => isStream(type))
   if (streams.length === 0) {
     const message = "a geometry shader needs an output stream, such as 'inout TriangleStream<Vertex> stream'"
     reporter.fail('entry-point', message, definition)

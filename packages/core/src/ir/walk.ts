@@ -1,5 +1,5 @@
-import type { Block, Instruction, Module } from '../ir/module.ts'
-import { Op } from '../ir/ops.ts'
+import type { Block, Instruction, Module } from './module.ts'
+import { Op } from './ops.ts'
 
 /** Visits a block's instructions in order, each before those nested in it. */
 export function forEachInstruction(block: Block, visit: (instruction: Instruction) => void): void {
