@@ -13,8 +13,16 @@ import { resolveTemplateArgument } from './template-arguments.ts'
 import { requireValueType, UNKNOWN_TYPE, unqualified, withMajorness } from './type-syntax.ts'
 
 export function resolveBuiltinType(checker: Checker, name: Name): QualifiedType | undefined {
-  const type = builtinType(checker, name, builtinSpelling(name))
-  return type === undefined ? undefined : unqualified(type)
+  const text = builtinSpelling(name)
+  return checker.numericTypes.get(text) ?? resolveAnew(checker, name, text)
+}
+
+function resolveAnew(checker: Checker, name: Name, text: string): QualifiedType | undefined {
+  const type = builtinType(checker, name, text)
+  if (type === undefined) return undefined
+  const resolved = unqualified(type)
+  if (type === numericTypeNamed(text)) checker.numericTypes.set(text, resolved)
+  return resolved
 }
 
 const DX9_TYPES: Record<string, string> = {

@@ -4,7 +4,7 @@ import type { ErrorCode, WarningCode } from '../diagnostics/codes.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Note, Span, Where } from '../diagnostics/span.ts'
 import { type EnumType, ERROR, type StructType } from '../types/types.ts'
-import { type FunctionEntry, Scope, type Template, type TemplateValue } from './scope.ts'
+import { type FunctionEntry, type QualifiedType, Scope, type Template, type TemplateValue } from './scope.ts'
 import type { BufferBlock, ConstantEvaluator, ErrorExpression, FunctionDefinition, Program, Variable } from './tree.ts'
 
 /** Where a template was asked for, and from within which other. */
@@ -38,6 +38,8 @@ export class Checker {
 
   readonly memberScopes = new Map<StructType | EnumType, Scope>()
   readonly templateOrigins = new Map<StructType, { template: Template; values: TemplateValue[] }>()
+  /** The scalars, vectors and matrices that the shader has named. */
+  readonly numericTypes = new Map<string, QualifiedType>()
   readonly typeNumbers = new Map<StructType | EnumType, number>()
   /** Bodies that wait for their struct to be complete, or for the end of the declaration that called them. */
   readonly pendingBodies: { entry: FunctionEntry; instantiation: Instantiation | undefined }[] = []

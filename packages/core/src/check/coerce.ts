@@ -18,6 +18,13 @@ import type { Expression } from './tree.ts'
 export function coerce(checker: Checker, node: Expression, to: Type): Expression {
   const from = node.type
   if (from === to) return node
+  // A single number converts to any numeric type, and nearly every conversion is of one.
+  if (from.kind === 'numeric' && from.size === 1 && to.kind === 'numeric') return convertNumber(node, to, to, node)
+  return coerceOther(checker, node, to)
+}
+
+function coerceOther(checker: Checker, node: Expression, to: Type): Expression {
+  const from = node.type
   if (from.kind === 'error' || to.kind === 'error') return errorAt(node)
   if (!canConvert(from, to)) return callConversionOperator(checker, node, to) ?? refuse(checker, node, to, 'convert')
   if (isTruncation(from, to)) {
@@ -78,12 +85,20 @@ export function convert(node: Expression, to: Type, span: Span): Expression {
     )
   }
   const target = numericOf(to)
-  if (target !== undefined && source.kind === 'constant' && isExact(source.value, source.type, target)) {
+  if (target !== undefined) return convertNumber(source, to, target, span)
+  return { kind: 'convert', type: to, start, end, operand: source }
+}
+
+/** `to` is `target`, or an enum that is computed in it. */
+function convertNumber(source: Expression, to: Type, target: NumericType, span: Span): Expression {
+  const from = source.type
+  const { start, end } = span
+  if (source.kind === 'constant' && isExact(source.value, from, target)) {
     const value = target.isLiteral ? Number(source.value) : toScalar(target, source.value)
-    if (target.shape === 'scalar') return constantAt(span, to, value)
+    if (target.shape === 'scalar') return { kind: 'constant', type: to, start, end, value }
     return { kind: 'convert', type: to, start, end, operand: constantAt(source, target.scalar, value) }
   }
-  if (target !== undefined && from.kind === 'numeric' && from.isLiteral && !target.isLiteral) {
+  if (from.kind === 'numeric' && from.isLiteral && !target.isLiteral) {
     if (source.kind === 'conditional' && from.size === 1 && target.size === 1) {
       // Each side is converted at its full precision.
       const whenTrue = convert(source.whenTrue, to, source.whenTrue)

@@ -12,31 +12,26 @@ export function constantAt(span: Span, type: Type, value: number | bigint): Cons
 
 /** How deep evaluating it would go, through the constants that it names; `Infinity` if it is not constant. */
 export function constantDepth(checker: Checker, node: Expression): number {
-  switch (node.kind) {
-    case 'constant':
-      return 0
-    case 'variable':
-      return node.variable.isConstant ? (checker.constantDepths.get(node.variable) ?? 0) + 1 : Infinity
-    case 'field':
-    case 'swizzle':
-      return constantDepth(checker, node.object) + 1
-    case 'convert':
-    case 'unary':
-      return constantDepth(checker, node.operand) + 1
-    case 'index':
-      return deepest(checker, [node.index, node.object])
-    case 'binary':
-    case 'shortCircuit':
-      return deepest(checker, [node.right, node.left])
-    case 'conditional':
-      return deepest(checker, [node.condition, node.whenTrue, node.whenFalse])
-    case 'construct':
-      return deepest(checker, node.arguments)
-    case 'builtinCall':
-      return node.builtin.isFoldable && node.object === undefined ? deepest(checker, node.arguments) : Infinity
-    default:
-      return Infinity
-  }
+  return DEPTH_RULES[node.kind]?.(checker, node as never) ?? Infinity
+}
+
+type DepthRules = { [Node in Expression as Node['kind']]?: (checker: Checker, node: Node) => number }
+
+const DEPTH_RULES: DepthRules = {
+  constant: () => 0,
+  variable: (checker, { variable }) =>
+    variable.isConstant ? (checker.constantDepths.get(variable) ?? 0) + 1 : Infinity,
+  field: (checker, { object }) => constantDepth(checker, object) + 1,
+  swizzle: (checker, { object }) => constantDepth(checker, object) + 1,
+  convert: (checker, { operand }) => constantDepth(checker, operand) + 1,
+  unary: (checker, { operand }) => constantDepth(checker, operand) + 1,
+  index: (checker, { index, object }) => deepest(checker, [index, object]),
+  binary: (checker, { left, right }) => deepest(checker, [right, left]),
+  shortCircuit: (checker, { left, right }) => deepest(checker, [right, left]),
+  conditional: (checker, { condition, whenTrue, whenFalse }) => deepest(checker, [condition, whenTrue, whenFalse]),
+  construct: (checker, node) => deepest(checker, node.arguments),
+  builtinCall: (checker, node) =>
+    node.builtin.isFoldable && node.object === undefined ? deepest(checker, node.arguments) : Infinity,
 }
 
 function deepest(checker: Checker, nodes: Expression[]): number {

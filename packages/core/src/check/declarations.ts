@@ -1,4 +1,5 @@
 /** Declarations at file or namespace scope, and those that may also stand in a function. */
+import { emptyList } from '../memory/lists.ts'
 import type {
   BufferBlockSyntax,
   Declaration,
@@ -67,7 +68,7 @@ function declareBufferBlock(checker: Checker, syntax: BufferBlockSyntax): void {
     isTextureBuffer: syntax.isTextureBuffer,
     attributes: checkAttributes(checker, syntax.attributes),
     registers: syntax.annotations.registers,
-    members: [],
+    members: emptyList(),
     start,
     end,
   }

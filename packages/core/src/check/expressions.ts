@@ -19,48 +19,39 @@ import { instantiateTemplate } from './templates.ts'
 import type { Expression, Variable } from './tree.ts'
 import { requireValueType, resolveType } from './type-syntax.ts'
 
+type ExpressionRules = {
+  [Node in syntax.Expression as Node['kind']]: (checker: Checker, node: Node) => Expression
+}
+
+const RULES: ExpressionRules = {
+  name: checkName,
+  member: (checker, node) => checkMember(checker, checkExpression(checker, node.object), node),
+  binary: checkBinary,
+  integer: checkInteger,
+  float: checkFloat,
+  call: checkCall,
+  assignment: checkAssignment,
+  index: checkIndex,
+  unary: checkUnary,
+  increment: checkIncrement,
+  conditional: checkConditional,
+  cast: checkCast,
+  boolean: (_, node) => constantAt(node, BOOL, Number(node.value)),
+  string: (_, { start, end, value }) => ({ kind: 'string', type: STRING, start, end, value }),
+  this: (checker, node) => checkThis(checker, node, "'this'"),
+  comma: checkComma,
+  sizeof: checkSizeof,
+  list: (checker, node) => checker.error('bad-initializer', 'a list in braces can only initialise a variable', node),
+}
+
 export function checkExpression(checker: Checker, node: syntax.Expression): Expression {
-  switch (node.kind) {
-    case 'name':
-      return checkName(checker, node)
-    case 'member':
-      return checkMember(checker, checkExpression(checker, node.object), node)
-    case 'binary':
-      return checkBinary(checker, node)
-    case 'integer':
-      return checkInteger(node)
-    case 'float':
-      return checkFloat(checker, node)
-    case 'call':
-      return checkCall(checker, node)
-    case 'assignment':
-      return checkAssignment(checker, node)
-    case 'index':
-      return checkIndex(checker, node)
-    case 'unary':
-      return checkUnary(checker, node)
-    case 'increment':
-      return checkIncrement(checker, node)
-    case 'conditional':
-      return checkConditional(checker, node)
-    case 'cast':
-      return checkCast(checker, node)
-    case 'boolean':
-      return constantAt(node, BOOL, Number(node.value))
-    case 'string':
-      return { kind: 'string', type: STRING, start: node.start, end: node.end, value: node.value }
-    case 'this':
-      return checkThis(checker, node, "'this'")
-    case 'comma': {
-      const left = checkExpression(checker, node.left)
-      const right = checkExpression(checker, node.right)
-      return { kind: 'comma', type: right.type, start: node.start, end: node.end, left, right }
-    }
-    case 'sizeof':
-      return checkSizeof(checker, node)
-    case 'list':
-      return checker.error('bad-initializer', 'a list in braces can only initialise a variable', node)
-  }
+  return RULES[node.kind](checker, node as never)
+}
+
+function checkComma(checker: Checker, node: syntax.CommaSyntax): Expression {
+  const left = checkExpression(checker, node.left)
+  const right = checkExpression(checker, node.right)
+  return { kind: 'comma', type: right.type, start: node.start, end: node.end, left, right }
 }
 
 function checkName(checker: Checker, name: syntax.Name): Expression {

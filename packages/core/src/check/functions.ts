@@ -1,9 +1,10 @@
 /** Declaring functions and methods, and checking their bodies. */
 import { LIMITS } from '../diagnostics/limits.ts'
+import { emptyList } from '../memory/lists.ts'
 import { Modifier } from '../parse/modifiers.ts'
 import type { FunctionSyntax, ParameterSyntax } from '../parse/syntax.ts'
 import { NONE, plainDeclared } from '../types/structs.ts'
-import { ERROR, holdsObjects, sameType, typeName } from '../types/types.ts'
+import { type Declared, ERROR, holdsObjects, sameType, typeName } from '../types/types.ts'
 import { checkAttributes } from './attributes.ts'
 import type { Checker } from './checker.ts'
 import { canRunOffEnd } from './flow.ts'
@@ -50,7 +51,7 @@ export function addFunction(
 }
 
 export function overloadSetIn(checker: Checker, scope: Scope, { name }: FunctionSyntax): OverloadSet | undefined {
-  const symbol = scope.values?.get(name.text) ?? { kind: 'functions', overloads: [] }
+  const symbol = scope.values?.get(name.text) ?? { kind: 'functions', overloads: emptyList() }
   if (symbol.kind !== 'functions') {
     reportRedefinition(checker, name, symbol.kind === 'variable' ? symbol.variable : undefined)
     return undefined
@@ -76,28 +77,29 @@ export function createFunction(checker: Checker, syntax: FunctionSyntax, scope: 
 
   const { owner } = scope
   const hasSelf = owner !== undefined && !(returned.modifiers & Modifier.Static)
+  const result: Declared = {
+    name: name.text,
+    type,
+    modifiers: returned.modifiers,
+    attributes,
+    semantic: syntax.semantic,
+    registers: NONE,
+    packOffset: undefined,
+    start: name.start,
+    end: name.end,
+  }
   const definition: FunctionDefinition = {
     id: checker.functionCount++,
     name: name.text,
     qualifiedName: scope.prefix + name.text,
-    result: {
-      name: name.text,
-      type,
-      modifiers: returned.modifiers,
-      attributes,
-      semantic: syntax.semantic,
-      registers: NONE,
-      packOffset: undefined,
-      start: name.start,
-      end: name.end,
-    },
+    result,
     attributes,
     parameters,
     self: hasSelf ? createVariable(checker, plainDeclared('this', owner, name), 'parameter') : undefined,
     owner,
     isTemplateInstance: scope.isInTemplate,
     body: undefined,
-    calls: [],
+    calls: emptyList(),
     recursiveCall: undefined,
     start: name.start,
     end: name.end,

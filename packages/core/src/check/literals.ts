@@ -8,7 +8,7 @@ import type { Checker } from './checker.ts'
 import { constantAt } from './constants.ts'
 import type { ConstantExpression, Expression } from './tree.ts'
 
-export function checkInteger(syntax: IntegerSyntax): ConstantExpression {
+export function checkInteger(_checker: Checker, syntax: IntegerSyntax): ConstantExpression {
   const { value, isUnsigned, isLong } = syntax
   const fitsSigned = typeof value === 'number' || BigInt.asIntN(64, value) === value
   if (!isUnsigned && !isLong && fitsSigned) return constantAt(syntax, numeric.LITERAL_INT, value)

@@ -73,24 +73,32 @@ export function checkBinary(checker: Checker, node: syntax.BinarySyntax): Expres
     if (folded !== undefined) return folded
   }
   const operandType = operationType(operator, first, second)
-  if (operandType === undefined) {
-    const operands = [first, second]
-    const call = callOperator(checker, operator, operands, node)
-    if (call !== undefined) return call
-    if (!checker.isLegacy || !comparesWhole(operator, first.type, second.type)) {
-      return refuseOperands(checker, operator, operands, node)
-    }
-    return { kind: 'binary', type: BOOL, start, end, operator, left: first, right: second }
-  }
+  if (operandType === undefined) return checkNonNumericBinary(checker, node, first, second)
   const left = coerce(checker, first, operandType)
   const right = coerce(checker, second, operandType)
-  if (operandType.isLiteral && OPERATOR_KINDS[operator] === 'comparison') keepLargeLiterals([left, right])
+  const isComparison = OPERATOR_KINDS[operator] === 'comparison'
+  if (isComparison && operandType.isLiteral) keepLargeLiterals([left, right])
   if ((operator === '&&' || operator === '||') && !checker.isLegacy) {
     if (operandType.size === 1) return { kind: 'shortCircuit', type: operandType, start, end, operator, left, right }
     return refuseVectorCondition(checker, operator, operandType, operator === '&&' ? 'and(a, b)' : 'or(a, b)', node)
   }
-  const type = OPERATOR_KINDS[operator] === 'comparison' ? operandType.withScalar(BOOL) : operandType
+  const type = isComparison ? operandType.withScalar(BOOL) : operandType
   return { kind: 'binary', type, start, end, operator, left, right }
+}
+
+function checkNonNumericBinary(
+  checker: Checker,
+  node: syntax.BinarySyntax,
+  left: Expression,
+  right: Expression,
+): Expression {
+  const { operator, start, end } = node
+  const call = callOperator(checker, operator, [left, right], node)
+  if (call !== undefined) return call
+  if (!checker.isLegacy || !comparesWhole(operator, left.type, right.type)) {
+    return refuseOperands(checker, operator, [left, right], node)
+  }
+  return { kind: 'binary', type: BOOL, start, end, operator, left, right }
 }
 
 /** glslang compares structs and arrays as wholes. */
@@ -101,11 +109,12 @@ function comparesWhole(operator: syntax.BinaryOperator, a: Type, b: Type): boole
 
 /** The type that both operands are converted to, if the built-in operator takes them. */
 function operationType(operator: syntax.BinaryOperator, left: Expression, right: Expression): NumericType | undefined {
+  const kind = OPERATOR_KINDS[operator]
   const a = numericOf(left.type)
+  if (a === right.type && kind === 'arithmetic' && a.class !== 'bool') return a
   const b = numericOf(right.type)
   const shape = a !== undefined && b !== undefined ? commonShape(a, b) : undefined
   if (a === undefined || b === undefined || shape === undefined) return undefined
-  const kind = OPERATOR_KINDS[operator]
   if (kind === 'logical') return shape.withScalar(BOOL)
   let scalar = commonScalar(a, b)
   if ((kind === 'bitwise' || kind === 'shift') && scalar.class === 'float') return undefined

@@ -168,7 +168,7 @@ export function mergeOverloads(
 
 export function findValue(innermost: Scope, name: string): ValueSymbol | undefined {
   for (let scope: Scope | undefined = innermost; scope !== undefined; scope = scope.parent) {
-    const symbol = scope.memberValue(name)
+    const symbol = scope.imports === undefined ? scope.values?.get(name) : scope.memberValue(name)
     if (symbol !== undefined) return symbol
   }
   return undefined
@@ -176,7 +176,7 @@ export function findValue(innermost: Scope, name: string): ValueSymbol | undefin
 
 export function findType(innermost: Scope, name: string): TypeSymbol | undefined {
   for (let scope: Scope | undefined = innermost; scope !== undefined; scope = scope.parent) {
-    const symbol = scope.memberType(name)
+    const symbol = scope.imports === undefined ? scope.types?.get(name) : scope.memberType(name)
     if (symbol !== undefined) return symbol
   }
   return undefined

@@ -1,5 +1,6 @@
 import type { Span } from '../diagnostics/span.ts'
 import { toScalar } from '../ir/scalars.ts'
+import { emptyList } from '../memory/lists.ts'
 import type * as syntax from '../parse/syntax.ts'
 import { BOOL, concrete, INT, type NumericType } from '../types/numeric.ts'
 import { numericOf, typeName } from '../types/types.ts'
@@ -18,34 +19,46 @@ const BRANCH_HINTS: readonly ControlHint[] = ['flatten', 'branch']
 const LOOP_HINTS: readonly ControlHint[] = ['unroll', 'loop']
 
 export function checkStatements(checker: Checker, statements: syntax.Statement[]): Statement[] {
-  const checked: Statement[] = []
+  const checked = emptyList<Statement>()
   for (let i = 0; i < statements.length; i++) checked.push(checkStatement(checker, statements[i]))
   return checked
 }
 
+type StatementRules = {
+  [Node in syntax.Statement as Node['kind']]: (checker: Checker, node: Node) => Statement
+}
+
+const RULES: StatementRules = {
+  expression: checkExpressionStatement,
+  variables: checkVariables,
+  block: checkInOwnScope,
+  if: checkInOwnScope,
+  switch: checkInOwnScope,
+  loop: (checker, node) => (outlivesLoop(checker, node) ? checkLoop(checker, node) : checkInOwnScope(checker, node)),
+  return: checkReturn,
+  break: checkJump,
+  continue: checkJump,
+  discard: checkJump,
+  typedef: checkLocalDeclaration,
+  using: checkLocalDeclaration,
+  staticAssert: checkLocalDeclaration,
+}
+
 function checkStatement(checker: Checker, node: syntax.Statement): Statement {
-  const { start, end } = node
-  switch (node.kind) {
-    case 'expression':
-      return { kind: 'expression', start, end, expression: checkExpression(checker, node.expression) }
-    case 'variables':
-      return { kind: 'declaration', start, end, variables: declareVariables(checker, node) }
-    case 'block':
-    case 'if':
-    case 'switch':
-      return checkInOwnScope(checker, node)
-    case 'loop':
-      return outlivesLoop(checker, node) ? checkLoop(checker, node) : checkInOwnScope(checker, node)
-    case 'return':
-      return checkReturn(checker, node)
-    case 'break':
-    case 'continue':
-    case 'discard':
-      return checkJump(checker, node)
-    default:
-      checkDeclaration(checker, node)
-      return blockAt(node, [])
-  }
+  return RULES[node.kind](checker, node as never)
+}
+
+function checkExpressionStatement(checker: Checker, node: syntax.ExpressionStatementSyntax): Statement {
+  return { kind: 'expression', start: node.start, end: node.end, expression: checkExpression(checker, node.expression) }
+}
+
+function checkVariables(checker: Checker, node: syntax.VariablesSyntax): Statement {
+  return { kind: 'declaration', start: node.start, end: node.end, variables: declareVariables(checker, node) }
+}
+
+function checkLocalDeclaration(checker: Checker, node: syntax.Declaration): Statement {
+  checkDeclaration(checker, node)
+  return blockAt(node, [])
 }
 
 /** Whether the variables of a `for` stay in scope after it. In glslang they never go on hiding another. */

@@ -82,7 +82,8 @@ function declareFields(checker: Checker, struct: StructType, syntax: VariablesSy
     if (declared.packOffset !== undefined) {
       checker.warn('ignored-attribute', "'packoffset' is ignored in a struct; use [[vk::offset]]", declared.packOffset)
     }
-    const field = addField(struct, { ...declared, packOffset: undefined }, bitWidthOf(checker, declarator, type))
+    const unplaced = declared.packOffset === undefined ? declared : { ...declared, packOffset: undefined }
+    const field = addField(struct, unplaced, bitWidthOf(checker, declarator, type))
     if (name.text !== '') defineValue(checker, name, { kind: 'field', field, owner: struct })
   }
 }

@@ -2,11 +2,19 @@ import type { NumericType } from '../types/numeric.ts'
 
 const LONGEST_SWIZZLE = 4
 
+/** Those met so far. There are only 680. */
+const vectorSwizzles = new Map<string, { components: readonly number[]; highest: number }>()
+
 /** The components that a swizzle names, or the message for one that is wrong. */
-export function parseSwizzle(text: string, type: NumericType): number[] | string {
-  const components = type.shape === 'matrix' ? matrixComponents(text, type) : vectorComponents(text, type)
-  if (typeof components === 'string' || components.length <= LONGEST_SWIZZLE) return components
-  return `the swizzle '${text}' has more than four components`
+export function parseSwizzle(text: string, type: NumericType): readonly number[] | string {
+  const isMatrix = type.shape === 'matrix'
+  const known = isMatrix ? undefined : vectorSwizzles.get(text)
+  if (known !== undefined && known.highest < type.size) return known.components
+  const components = isMatrix ? matrixComponents(text, type) : vectorComponents(text, type)
+  if (typeof components === 'string') return components
+  if (components.length > LONGEST_SWIZZLE) return `the swizzle '${text}' has more than four components`
+  if (!isMatrix) vectorSwizzles.set(text, { components, highest: Math.max(...components) })
+  return components
 }
 
 function vectorComponents(text: string, type: NumericType): number[] | string {

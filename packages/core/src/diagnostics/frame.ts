@@ -35,5 +35,5 @@ function excerpt(text: string, from: number, to: number): { shown: string; under
 
 /** Control characters would reach the user's terminal. */
 function printable(text: string): string {
-  return text.replaceAll('\t', TAB).replace(/[^ -~\u00a0-\uffff]/g, '\ufffd')
+  return text.replace(/[^ -~\u00a0-\uffff]/g, (character) => (character === '\t' ? TAB : '\ufffd'))
 }

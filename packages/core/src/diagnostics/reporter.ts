@@ -100,11 +100,14 @@ export class Reporter {
     return {
       severity,
       code,
-      ...noteAt(place, message),
+      file: place.shownName,
+      line: place.line + place.lineShift,
+      column: place.column + 1,
+      message,
       endLine: place.endLine + place.lineShift,
       endColumn: place.endColumn + 1,
       frame: renderFrame(place),
-      notes: [...ownNotes, ...locator.trail(start)],
+      notes: ownNotes.concat(locator.trail(start)),
     }
   }
 }

@@ -27,7 +27,7 @@ export class SourceFile {
   /** What is scanned: continued lines are joined, and every line ends in a line feed. Offsets count in this. */
   readonly text: string
   private readonly written: string
-  private lineStarts: number[] | undefined = undefined
+  private readonly lineStarts = [0]
   private splices: Splice[] | undefined = undefined
 
   constructor(name: string, source: string) {
@@ -40,26 +40,39 @@ export class SourceFile {
 
   /** The line and column of a character, both counted from 0. */
   pointAt(offset: number): { line: number; column: number } {
-    const splices = this.findSplices()
-    const splice = lastAtOrBefore(splices, offset, (each) => each.offset)
-    const writtenOffset = offset + (splice < 0 ? 0 : splices[splice].removed)
-    const lineStarts = this.findLineStarts()
+    const writtenOffset = offset + this.removedBefore(offset)
+    const lineStarts = this.findLineStarts(writtenOffset)
     const line = lastAtOrBefore(lineStarts, writtenOffset, (start) => start)
     return { line, column: writtenOffset - lineStarts[line] }
   }
 
+  /** For a line no later than one that `pointAt` gave. */
   lineText(line: number): string {
-    const lineStarts = this.findLineStarts()
-    let end = line + 1 < lineStarts.length ? lineStarts[line + 1] - 1 : this.written.length
-    while (end > lineStarts[line] && this.written[end - 1] === '\r') end--
-    return this.written.slice(lineStarts[line], end)
+    const { written } = this
+    const start = this.lineStarts[line]
+    let end = written.indexOf('\n', start)
+    if (end < 0) end = written.length
+    while (end > start && written[end - 1] === '\r') end--
+    return written.slice(start, end)
   }
 
-  private findLineStarts(): number[] {
-    if (this.lineStarts !== undefined) return this.lineStarts
-    const starts = [0]
-    for (let at = this.written.indexOf('\n'); at >= 0; at = this.written.indexOf('\n', at + 1)) starts.push(at + 1)
-    return (this.lineStarts = starts)
+  /** Most warnings are about the declarations at the top, so lines are found only as far as they are needed. */
+  private findLineStarts(offset: number): number[] {
+    const { lineStarts, written } = this
+    for (let last = lineStarts[lineStarts.length - 1]; last <= offset && last <= written.length;) {
+      const lineFeed = written.indexOf('\n', last)
+      // The end of the text counts as one more line feed, so that the last line is searched only once.
+      last = (lineFeed < 0 ? written.length : lineFeed) + 1
+      lineStarts.push(last)
+    }
+    return lineStarts
+  }
+
+  private removedBefore(offset: number): number {
+    if (this.text.length === this.written.length) return 0
+    const splices = this.findSplices()
+    const splice = lastAtOrBefore(splices, offset, (each) => each.offset)
+    return splice < 0 ? 0 : splices[splice].removed
   }
 
   private findSplices(): Splice[] {

@@ -1,4 +1,5 @@
 import { type Position, WHOLE_FILE } from '../diagnostics/span.ts'
+import { emptyList } from '../memory/lists.ts'
 import type { ConstantTable } from './constants.ts'
 import { fold } from './fold.ts'
 import { type Block, type Instruction, type Module, NO_OPERANDS, Space } from './module.ts'
@@ -10,7 +11,7 @@ import { BOOL, partType, scalarOf, type ScalarType, type Type, vectorOf, VOID, w
 export class Builder {
   readonly module: Module
   readonly constants: ConstantTable
-  block: Block = []
+  block: Block = emptyList()
   /** Given to each new instruction. */
   at: Position = WHOLE_FILE
 
@@ -21,7 +22,13 @@ export class Builder {
 
   /** The builder takes `operands` for its own. */
   emit(op: Op, type: Type, operands: Instruction[], data?: Payload): Instruction {
-    return (isPure(op) ? fold(this, op, type, operands, data) : undefined) ?? this.append(op, type, operands, data)
+    if (!isPure(op)) return this.append(op, type, operands, data)
+    return fold(this, op, type, operands, data) ?? this.appendPure(op, type, operands, data)
+  }
+
+  /** Emits a pure operation without folding. A pass may override it, to reuse an equal value. */
+  appendPure(op: Op, type: Type, operands: Instruction[], data?: Payload): Instruction {
+    return this.append(op, type, operands, data)
   }
 
   /** Emits without folding. */
@@ -124,14 +131,14 @@ export class Builder {
   /** Collects what `fill` emits in a new block. */
   nested(fill: () => void): Block {
     const outer = this.block
-    const inner: Block = []
+    const inner: Block = emptyList()
     this.block = inner
     fill()
     this.block = outer
     return inner
   }
 
-  branch(condition: Instruction, whenTrue: Block, whenFalse: Block = [], hint: ControlHint = 'none'): void {
+  branch(condition: Instruction, whenTrue: Block, whenFalse: Block = emptyList(), hint: ControlHint = 'none'): void {
     this.append(Op.If, VOID, [condition], hint).blocks = [whenTrue, whenFalse]
   }
 

@@ -1,8 +1,9 @@
 /** Folds the operations that build composites and take them apart. */
+import { mapList } from '../memory/lists.ts'
 import type { Builder } from './builder.ts'
 import type { Instruction } from './module.ts'
 import { isConstant, Op } from './ops.ts'
-import type { Scalar } from './payloads.ts'
+import type { Payload, Scalar } from './payloads.ts'
 import { holdsHandles, partCount, partType, type Type, widthOf } from './types.ts'
 
 /** Longer chains of inserts are not searched, and larger composites not copied, so that folding stays linear. */
@@ -48,7 +49,14 @@ function swizzleOf(builder: Builder, source: Instruction, parts: Instruction[]):
   return builder.swizzle(source, components)
 }
 
-export function foldExtract(builder: Builder, composite: Instruction, index: number): Instruction | undefined {
+export function foldExtract(
+  builder: Builder,
+  _type: Type,
+  operands: Instruction[],
+  data: Payload,
+): Instruction | undefined {
+  const composite = operands[0]
+  const index = data as number
   switch (composite.op) {
     case Op.ConstantComposite:
       return composite.operands[index]
@@ -84,14 +92,13 @@ export function foldExtract(builder: Builder, composite: Instruction, index: num
 }
 
 function resourceElement(builder: Builder, array: Instruction, index: Instruction): Instruction {
-  return builder.append(Op.Resource, partType(array.type, 0), array.operands.concat(index), array.data)
+  return builder.appendPure(Op.Resource, partType(array.type, 0), array.operands.concat(index), array.data)
 }
 
 export function foldExtractDynamic(
   builder: Builder,
   type: Type,
-  composite: Instruction,
-  index: Instruction,
+  [composite, index]: Instruction[],
 ): Instruction | undefined {
   if (composite.op === Op.Resource) return resourceElement(builder, composite, index)
   if (index.op !== Op.Constant) return undefined
@@ -104,10 +111,11 @@ export function foldExtractDynamic(
 
 export function foldInsert(
   builder: Builder,
-  composite: Instruction,
-  index: number,
-  part: Instruction,
+  _type: Type,
+  [composite, part]: Instruction[],
+  data: Payload,
 ): Instruction | undefined {
+  const index = data as number
   if (part.op === Op.Extract && part.operands[0] === composite && part.data === index) return composite
   if (composite.op === Op.Insert && composite.data === index) return builder.insert(composite.operands[0], index, part)
   const listsParts = composite.op === Op.Construct || (composite.op === Op.ConstantComposite && isConstant(part.op))
@@ -122,8 +130,9 @@ export function foldShuffle(
   builder: Builder,
   type: Type,
   operands: Instruction[],
-  components: readonly number[],
+  data: Payload,
 ): Instruction | undefined {
+  const components = data as readonly number[]
   const left = operands[0]
   const right = operands[1]
   const leftWidth = widthOf(left.type)
@@ -131,7 +140,7 @@ export function foldShuffle(
   for (let i = 0; i < components.length; i++) if (components[i] < leftWidth) leftCount++
   if (leftCount === components.length) {
     const folded = foldSwizzle(builder, type, left, components)
-    return folded ?? (left === right ? undefined : builder.append(Op.Shuffle, type, [left, left], components))
+    return folded ?? (left === right ? undefined : builder.appendPure(Op.Shuffle, type, [left, left], components))
   }
   if (leftCount === 0 || left === right) {
     return builder.swizzle(
@@ -141,7 +150,7 @@ export function foldShuffle(
   }
   if (!listsScalars(left) || !listsScalars(right)) return undefined
   const scalars = left.operands.concat(right.operands)
-  return builder.vector(components.map((component) => scalars[component]))
+  return builder.vector(mapList(components, (component) => scalars[component]))
 }
 
 function listsScalars(vector: Instruction): boolean {
@@ -158,7 +167,7 @@ function foldSwizzle(
   components: readonly number[],
 ): Instruction | undefined {
   if (vector.type === type && isRun(components, 0)) return vector
-  if (listsScalars(vector)) return builder.vector(components.map((component) => vector.operands[component]))
+  if (listsScalars(vector)) return builder.vector(mapList(components, (component) => vector.operands[component]))
   switch (vector.op) {
     case Op.Shuffle: {
       const inner = vector.data as readonly number[]

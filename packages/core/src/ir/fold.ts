@@ -1,4 +1,5 @@
 /** The compiler's one constant folder, and the rewrites that give the same value with fewer instructions. */
+import { denseTable } from '../memory/lists.ts'
 import type { Builder } from './builder.ts'
 import { foldConstruct, foldExtract, foldExtractDynamic, foldInsert, foldShuffle } from './fold-composite.ts'
 import { evaluate } from './fold-constant.ts'
@@ -6,6 +7,17 @@ import type { Instruction } from './module.ts'
 import { isConstant, Op } from './ops.ts'
 import type { Payload, Scalar } from './payloads.ts'
 import { scalarOf, type Type } from './types.ts'
+
+type Folder = (builder: Builder, type: Type, operands: Instruction[], data: Payload, op: Op) => Instruction | undefined
+
+const FOLDERS = denseTable<Folder>(Op.UnpackHalves + 1, foldArithmetic, {
+  [Op.Construct]: foldConstruct,
+  [Op.Extract]: foldExtract,
+  [Op.ExtractDynamic]: foldExtractDynamic,
+  [Op.Insert]: foldInsert,
+  [Op.Shuffle]: foldShuffle,
+  [Op.Select]: foldSelect,
+})
 
 /** The value of a pure operation, where one is known or a simpler one can be emitted. `operands` is not kept. */
 export function fold(
@@ -16,29 +28,25 @@ export function fold(
   data: Payload,
 ): Instruction | undefined {
   if (op < Op.Construct || op > Op.UnpackHalves) return undefined
-  switch (op) {
-    case Op.Construct:
-      return foldConstruct(builder, type, operands)
-    case Op.Extract:
-      return foldExtract(builder, operands[0], data as number)
-    case Op.ExtractDynamic:
-      return foldExtractDynamic(builder, type, operands[0], operands[1])
-    case Op.Insert:
-      return foldInsert(builder, operands[0], data as number, operands[1])
-    case Op.Shuffle:
-      return foldShuffle(builder, type, operands, data as readonly number[])
-    case Op.Select:
-      return foldSelect(builder, type, operands)
-  }
+  return FOLDERS[op](builder, type, operands, data, op)
+}
+
+function foldArithmetic(
+  builder: Builder,
+  type: Type,
+  operands: Instruction[],
+  _data: Payload,
+  op: Op,
+): Instruction | undefined {
+  let constantCount = 0
+  for (let i = 0; i < operands.length; i++) if (isConstant(operands[i].op)) constantCount++
+  if (constantCount === operands.length) return evaluate(builder.constants, op, type, operands)
   const first = operands[0]
-  if (operands.length === 1) {
-    return isConstant(first.op) ? evaluate(builder.constants, op, type, operands) : foldUnary(builder, op, type, first)
-  }
+  if (operands.length === 1) return foldUnary(builder, op, type, first)
+  if (constantCount === 0 || operands.length > 2) return undefined
   const second = operands[1]
-  if (!isConstant(first.op)) return isConstant(second.op) ? foldIdentity(op, first, second) : undefined
-  if (!isConstant(second.op)) return isCommutative(op) ? foldIdentity(op, second, first) : undefined
-  if (operands.length > 2 && !isConstant(operands[2].op)) return undefined
-  return evaluate(builder.constants, op, type, operands)
+  if (isConstant(second.op)) return foldIdentity(op, first, second)
+  return isCommutative(op) ? foldIdentity(op, second, first) : undefined
 }
 
 function isCommutative(op: Op): boolean {

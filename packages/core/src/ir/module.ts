@@ -12,6 +12,7 @@
  */
 import type { Stage } from '../api/options.ts'
 import { type Position, WHOLE_FILE } from '../diagnostics/span.ts'
+import { emptyList } from '../memory/lists.ts'
 import { ConstantTable } from './constants.ts'
 import { Op } from './ops.ts'
 import type { Payload, Scalar } from './payloads.ts'
@@ -37,24 +38,21 @@ export enum Space {
 
 export type Block = Instruction[]
 
-/** V8 takes a plain `[]` for an array of numbers, and code that meets both kinds of array is slower. */
-function emptyArrayOfObjects<T>(): T[] {
-  return [null as T].slice(1)
-}
-
-export const NO_OPERANDS: Instruction[] = emptyArrayOfObjects()
-const NO_BLOCKS: Block[] = emptyArrayOfObjects()
+export const NO_OPERANDS: Instruction[] = emptyList()
+const NO_BLOCKS: Block[] = emptyList()
 
 export class Instruction {
   /** Unique in the module and below its `bound`, so that passes can keep their data in arrays. */
   readonly id: number
-  op: Op
+  // V8 takes a field that was only ever set once for a constant, and the first rewrite of an instruction would then
+  // throw away the optimised code of every pass. So those that are seldom rewritten get a value before their own.
+  op: Op = Op.Constant
   /** Of the value; for a pointer, of what it points to. */
   type: Type
   space: Space
   /** Each instruction has an array of its own, unless it is empty. */
-  operands: Instruction[]
-  data: Payload
+  operands: Instruction[] = NO_OPERANDS
+  data: Payload = undefined
   blocks: Block[]
   at: Position
   /** From the source, or ''. Names are hints, and need not be unique. */
@@ -180,7 +178,7 @@ export class Module {
 
   /** Makes an instruction that stands in no block yet. */
   create(op: Op, type: Type, operands: Instruction[], data: Payload, at: Position = WHOLE_FILE): Instruction {
-    return new Instruction(this.bound++, op, type, operands, data, at)
+    return new Instruction(this.bound++, op, type, operands.length === 0 ? NO_OPERANDS : operands, data, at)
   }
 
   addGlobal(name: string, type: Type, space: Space, at: Position, binding?: StageBinding): Global {

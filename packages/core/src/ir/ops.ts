@@ -234,6 +234,8 @@ export enum Op {
   TerminateRay,
 }
 
+export const OP_COUNT = Op.TerminateRay + 1
+
 export function isConstant(op: Op): boolean {
   return op <= Op.ConstantComposite
 }
@@ -250,6 +252,10 @@ export function isPure(op: Op): boolean {
 /** It must run even where its result is unused. */
 export function hasEffect(op: Op): boolean {
   return op >= Op.Store
+}
+
+export function ownsBlocks(op: Op): boolean {
+  return op >= Op.If && op <= Op.Switch
 }
 
 export function isTerminator(op: Op): boolean {

@@ -1,5 +1,6 @@
+import { denseTable } from '../memory/lists.ts'
 import type { Block, Instruction, Module } from './module.ts'
-import { Op } from './ops.ts'
+import { Op, OP_COUNT, ownsBlocks } from './ops.ts'
 
 /** Visits a block's instructions in order, each before those nested in it. */
 export function forEachInstruction(block: Block, visit: (instruction: Instruction) => void): void {
@@ -9,6 +10,27 @@ export function forEachInstruction(block: Block, visit: (instruction: Instructio
     const { blocks } = instruction
     for (let j = 0; j < blocks.length; j++) forEachInstruction(blocks[j], visit)
   }
+}
+
+export type Visitor<State> = (state: State, instruction: Instruction) => void
+export type Visitors<State> = readonly (Visitor<State> | undefined)[]
+
+export function visitorsByOp<State>(visitors: Partial<Record<Op, Visitor<State>>>): Visitors<State> {
+  return denseTable<Visitor<State> | undefined>(OP_COUNT, undefined, visitors)
+}
+
+/** Visits only the instructions that have a visitor, in order. One for a construct decides how to enter its blocks. */
+export function visitByOp<State>(block: Block, visitors: Visitors<State>, state: State): void {
+  for (let i = 0; i < block.length; i++) {
+    const instruction = block[i]
+    const visit = visitors[instruction.op]
+    if (visit !== undefined) visit(state, instruction)
+    else if (ownsBlocks(instruction.op)) visitNested(instruction, visitors, state)
+  }
+}
+
+export function visitNested<State>({ blocks }: Instruction, visitors: Visitors<State>, state: State): void {
+  for (let i = 0; i < blocks.length; i++) visitByOp(blocks[i], visitors, state)
 }
 
 /** The variable, global, parameter or buffer contents that a pointer points into. */
@@ -33,5 +55,9 @@ export function copyInstruction(
 export type Replacements = (Instruction | undefined)[]
 
 export function replaceOperands({ operands }: Instruction, replacements: Replacements): void {
-  for (let i = 0; i < operands.length; i++) operands[i] = replacements[operands[i].id] ?? operands[i]
+  for (let i = 0; i < operands.length; i++) {
+    const { id } = operands[i]
+    const replacement = id < replacements.length ? replacements[id] : undefined
+    if (replacement !== undefined) operands[i] = replacement
+  }
 }

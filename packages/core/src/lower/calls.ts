@@ -3,6 +3,7 @@ import type { BuiltinCallExpression, CallExpression, FunctionDefinition, Variabl
 import { type Instruction, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { VOID } from '../ir/types.ts'
+import { emptyList, setAt } from '../memory/lists.ts'
 import { Modifier } from '../parse/modifiers.ts'
 import { holdsObjects, isStream, sameType, type Type } from '../types/types.ts'
 import { PointerPlace } from './basic-places.ts'
@@ -34,7 +35,7 @@ export function emitCall(
 ): Instruction | undefined {
   const given = callee.self === undefined ? places : [object!, ...places]
   const passings: Passing[] = []
-  const operands: Instruction[] = []
+  const operands = emptyList<Instruction>()
   const copies: { copy: Place; original: Place }[] = []
   allParameters(callee).forEach((parameter, i) => {
     const isSelf = parameter === callee.self
@@ -109,14 +110,14 @@ export function lowerBuiltinCall(context: Lowering, call: BuiltinCallExpression)
   if (readsInput(call)) return lowerInputRead(context, call)
   const { builtin } = call
   const object = call.object && lowerPlace(context, call.object)
-  const values: Instruction[] = []
+  const values = emptyList<Instruction>()
   const places: Place[] = []
   const strings: string[] = []
   for (let i = 0; i < call.arguments.length; i++) {
     const argument = call.arguments[i]
     const { direction, type } = builtin.parameters[i]
     if (argument.kind === 'string') strings[i] = argument.value
-    else if (direction === 'in') values[i] = lowerValue(context, argument)
+    else if (direction === 'in') setAt(values, i, lowerValue(context, argument))
     else if (direction === 'reference' || direction === 'deferred') places[i] = lowerPlace(context, argument)
     else places[i] = context.places.converted(lowerPlace(context, argument), type)
   }

@@ -1,8 +1,17 @@
 import { texelPlace } from '../builtins/index.ts'
-import type { ConstructExpression, Expression, SubscriptExpression, SwizzleExpression } from '../check/tree.ts'
+import type {
+  CommaExpression,
+  ConstructExpression,
+  ConvertExpression,
+  Expression,
+  FieldExpression,
+  SubscriptExpression,
+  SwizzleExpression,
+  VariableExpression,
+} from '../check/tree.ts'
 import type { Instruction } from '../ir/module.ts'
 import type { ScalarType } from '../ir/types.ts'
-import { Modifier } from '../parse/modifiers.ts'
+import { mapList } from '../memory/lists.ts'
 import type { NumericType } from '../types/numeric.ts'
 import { leafCount, type ObjectType, type Type } from '../types/types.ts'
 import { lowerBuiltinCall, lowerCall } from './calls.ts'
@@ -14,47 +23,52 @@ import { swizzlePlace, swizzleValue } from './swizzle-place.ts'
 import { hasRows } from './values.ts'
 import { notePrecision, placeOfVariable } from './variables.ts'
 
+type Rules<Result> = { [Node in Expression as Node['kind']]: (context: Lowering, node: Node) => Result }
+
+const VALUE_RULES: Rules<Instruction | undefined> = {
+  variable: (context, node) => variablePlace(context, node).load(),
+  field: loadPlace,
+  index: loadPlace,
+  subscript: loadPlace,
+  contents: loadPlace,
+  constant: (context, { type, value }) => context.builder.constants.scalar(context.irType(type) as ScalarType, value),
+  swizzle: lowerSwizzle,
+  binary: lowerBinary,
+  convert: lowerConversion,
+  construct: lowerConstruct,
+  builtinCall: lowerBuiltinCall,
+  call: lowerCall,
+  unary: lowerUnary,
+  conditional: lowerConditional,
+  shortCircuit: lowerShortCircuit,
+  assignment: (context, node) => assign(context, node).value(),
+  increment: (context, node) => increment(context, node).value(),
+  comma: lowerComma,
+  string: refuseString,
+  error: refuseString,
+}
+
 export function lowerValue(context: Lowering, node: Expression): Instruction {
-  switch (node.kind) {
-    case 'variable':
-    case 'field':
-    case 'index':
-    case 'subscript':
-    case 'contents':
-      return lowerPlace(context, node).load()
-    case 'constant':
-      return context.builder.constants.scalar(context.irType(node.type) as ScalarType, node.value)
-    case 'swizzle':
-      return lowerSwizzle(context, node)
-    case 'binary':
-      return lowerBinary(context, node)
-    case 'convert': {
-      const value = lowerValue(context, node.operand)
-      context.builder.at = node.start
-      return convertValue(context, value, node.operand.type, node.type)
-    }
-    case 'construct':
-      return lowerConstruct(context, node)
-    case 'builtinCall':
-      return lowerBuiltinCall(context, node)!
-    case 'call':
-      return lowerCall(context, node)!
-    case 'unary':
-      return lowerUnary(context, node)
-    case 'conditional':
-      return lowerConditional(context, node)!
-    case 'shortCircuit':
-      return lowerShortCircuit(context, node)
-    case 'assignment':
-      return assign(context, node).value()
-    case 'increment':
-      return increment(context, node).value()
-    case 'comma':
-      lowerEffects(context, node.left)
-      return lowerValue(context, node.right)
-    default:
-      return context.reporter.fail('bad-operand', 'a string is not a value that a shader can compute with', node)
-  }
+  return VALUE_RULES[node.kind](context, node as never)!
+}
+
+function loadPlace(context: Lowering, node: Expression): Instruction {
+  return lowerPlace(context, node).load()
+}
+
+function lowerConversion(context: Lowering, { operand, type, start }: ConvertExpression): Instruction {
+  const value = lowerValue(context, operand)
+  context.builder.at = start
+  return convertValue(context, value, operand.type, type)
+}
+
+function lowerComma(context: Lowering, { left, right }: CommaExpression): Instruction {
+  lowerEffects(context, left)
+  return lowerValue(context, right)
+}
+
+function refuseString(context: Lowering, node: Expression): never {
+  return context.reporter.fail('bad-operand', 'a string is not a value that a shader can compute with', node)
 }
 
 /** For an expression whose value is not wanted. It reads nothing that it need not, and may be `void`. */
@@ -77,29 +91,34 @@ export function lowerEffects(context: Lowering, node: Expression): void {
   }
 }
 
+const PLACE_RULES: Partial<Rules<Place>> = {
+  variable: variablePlace,
+  field: fieldPlace,
+  swizzle: (context, { object, components }) => swizzlePlace(lowerPlace(context, object), components),
+  index: (context, { object, index }) => lowerPlace(context, object).element(lowerValue(context, index)),
+  subscript: lowerSubscript,
+  contents: (context, { object }) => lowerPlace(context, object),
+  assignment: (context, node) => assign(context, node).target,
+  increment: (context, node) => (node.isPrefix ? increment(context, node).target : valuePlace(context, node)),
+}
+
 /** Any expression has a place, though that of a mere value can only be read. */
 export function lowerPlace(context: Lowering, node: Expression): Place {
-  switch (node.kind) {
-    case 'variable':
-      context.builder.at = node.start
-      return placeOfVariable(context, node.variable)
-    case 'field':
-      if (node.field.modifiers & Modifier.Precise) notePrecision(context, node.field)
-      return lowerPlace(context, node.object).field(node.field)
-    case 'swizzle':
-      return swizzlePlace(lowerPlace(context, node.object), node.components)
-    case 'index':
-      return lowerPlace(context, node.object).element(lowerValue(context, node.index))
-    case 'subscript':
-      return lowerSubscript(context, node)
-    case 'contents':
-      return lowerPlace(context, node.object)
-    case 'assignment':
-      return assign(context, node).target
-    case 'increment':
-      if (node.isPrefix) return increment(context, node).target
-  }
+  return (PLACE_RULES[node.kind] ?? valuePlace)(context, node as never)
+}
+
+function valuePlace(context: Lowering, node: Expression): Place {
   return context.places.value(lowerValue(context, node), node.type)
+}
+
+function variablePlace(context: Lowering, { variable, start }: VariableExpression): Place {
+  context.builder.at = start
+  return placeOfVariable(context, variable)
+}
+
+function fieldPlace(context: Lowering, { object, field }: FieldExpression): Place {
+  notePrecision(context, field)
+  return lowerPlace(context, object).field(field)
 }
 
 function lowerSwizzle(context: Lowering, { object, components }: SwizzleExpression): Instruction {
@@ -119,12 +138,12 @@ function lowerSubscript(context: Lowering, node: SubscriptExpression): Place {
 }
 
 function lowerConstruct(context: Lowering, { type, arguments: given, start }: ConstructExpression): Instruction {
-  const values = given.map((argument) => lowerValue(context, argument))
+  const values = mapList(given, (argument) => lowerValue(context, argument))
   context.builder.at = start
   if (values.length === 0) return zeroOf(context, type)
   const partTypes = partTypesFor(type, given)
   if (partTypes !== undefined) {
-    const parts = values.map((value, i) => convertValue(context, value, given[i].type, partTypes[i]))
+    const parts = mapList(values, (value, i) => convertValue(context, value, given[i].type, partTypes[i]))
     const isWhole = type.kind === 'numeric' && parts.length === 1
     return isWhole ? parts[0] : context.builder.construct(context.irType(type), parts)
   }

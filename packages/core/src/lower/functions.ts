@@ -5,6 +5,7 @@ import type { Position } from '../diagnostics/span.ts'
 import { type Block, type Instruction, type IrFunction, NO_OPERANDS, Space } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { type Type, VOID } from '../ir/types.ts'
+import { appendAll, emptyList } from '../memory/lists.ts'
 import { zeroOf } from './convert.ts'
 import type { Lowering } from './lowering.ts'
 import { followReference, type Reference } from './references.ts'
@@ -96,7 +97,7 @@ export class FunctionLowering {
       else if (passing === 'pointer') add(variable, context.irType(variable.type), Space.Function)
       else if (!isEmptyValue(variable)) add(variable, context.irType(variable.type), Space.None)
     })
-    return { name, parameters, returnType: context.irType(result.type), body: [], at: start }
+    return { name, parameters, returnType: context.irType(result.type), body: emptyList(), at: start }
   }
 
   private lowerBody({ definition, passings, lowered, callees }: Instance): void {
@@ -135,17 +136,19 @@ export class FunctionLowering {
     }
     const wrapper = builder.nested(fill)
     // A body may reach more statics, and their initializers more functions.
-    for (let body = 0, initialized = 0; body < queue.length || initialized < statics.length;) {
-      if (body < queue.length) {
-        this.lowerBody(queue[body++])
+    for (let lowered = 0, initialized = 0; lowered < queue.length || initialized < statics.length;) {
+      if (lowered < queue.length) {
+        this.lowerBody(queue[lowered++])
       } else {
         const next = statics[initialized++]
         this.callees = callees
         if (!next.isLocal) next.setUp = builder.nested(() => initializeStatic(context, next))
       }
     }
-    const setUp: Block = statics.sort((a, b) => a.variable.id - b.variable.id).flatMap((variable) => variable.setUp)
-    module.entry = { name, parameters: [], returnType: VOID, body: setUp.concat(wrapper), at }
+    const body: Block = emptyList()
+    for (const { setUp } of statics.sort((a, b) => a.variable.id - b.variable.id)) appendAll(body, setUp)
+    appendAll(body, wrapper)
+    module.entry = { name, parameters: [], returnType: VOID, body, at }
     for (const callee of callees) this.placeCalleesFirst(callee)
     module.functions.push(module.entry)
   }

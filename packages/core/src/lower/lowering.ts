@@ -6,6 +6,7 @@ import type { Where } from '../diagnostics/span.ts'
 import { Builder } from '../ir/builder.ts'
 import { type Global, type Instruction, Module } from '../ir/module.ts'
 import type * as ir from '../ir/types.ts'
+import { objectTable } from '../memory/lists.ts'
 import type { Type } from '../types/types.ts'
 import { emitCall } from './calls.ts'
 import type { LowerContext, StageServices } from './context.ts'
@@ -50,7 +51,7 @@ export class Lowering implements LowerContext {
     this.options = options
     this.reporter = reporter
     this.target = target
-    this.variablePlaces = new Array<Place | undefined>(program.variableCount)
+    this.variablePlaces = objectTable(program.variableCount)
     this.module = new Module(stage)
     this.builder = new Builder(this.module)
     this.types = new TypeLowering(this.module.types, options)

@@ -10,6 +10,7 @@ import type {
 import type { Block, Instruction } from '../ir/module.ts'
 import { isPure, Op } from '../ir/ops.ts'
 import { scalarOf } from '../ir/types.ts'
+import { emptyList } from '../memory/lists.ts'
 import { INT, type NumericType } from '../types/numeric.ts'
 import { leafCount, numericOf, type Type } from '../types/types.ts'
 import { convertValue, fill, flatten } from './convert.ts'
@@ -156,7 +157,7 @@ interface Side {
 function lowerSide(context: Lowering, node: Expression): Side {
   const { builder } = context
   const outer = builder.block
-  const block: Block = []
+  const block: Block = emptyList()
   builder.block = block
   const value = lowerValue(context, node)
   builder.block = outer
@@ -190,7 +191,7 @@ export function lowerShortCircuit(context: Lowering, node: ShortCircuitExpressio
   if (left.op === Op.Constant) return (left.data === 1) === isAnd ? lowerValue(context, node.right) : left
   const right = lowerSide(context, node.right)
   if (canSpeculate(right)) return builder.binary(BINARY_OPS[node.operator], left, speculate(context, right))
-  const skipped: Side = { block: [], value: builder.constants.bool(!isAnd) }
+  const skipped: Side = { block: emptyList(), value: builder.constants.bool(!isAnd) }
   return isAnd ? choose(context, node.type, left, right, skipped) : choose(context, node.type, left, skipped, right)
 }
 
@@ -216,7 +217,13 @@ export function lowerConditional(context: Lowering, node: ConditionalExpression)
   if (condition.op === Op.Constant) return condition.data === 1 ? whenTrue : whenFalse
   const numeric = numericOf(type)
   if (numeric === undefined)
-    return choose(context, type, condition, { block: [], value: whenTrue }, { block: [], value: whenFalse })
+    return choose(
+      context,
+      type,
+      condition,
+      { block: emptyList(), value: whenTrue },
+      { block: emptyList(), value: whenFalse },
+    )
   if (condition.type.kind === 'scalar') {
     return mapRows(context, numeric, [whenTrue, whenFalse], ([a, b]) => builder.select(condition, a, b))
   }

@@ -2,6 +2,7 @@ import type { Expression, IfStatement, LoopStatement, Statement } from '../check
 import { type Block, NO_OPERANDS } from '../ir/module.ts'
 import { isTerminator, Op } from '../ir/ops.ts'
 import { VOID } from '../ir/types.ts'
+import { emptyList } from '../memory/lists.ts'
 import { lowerEffects, lowerValue } from './expressions.ts'
 import type { Lowering } from './lowering.ts'
 import { lowerSwitch } from './switches.ts'
@@ -57,7 +58,7 @@ export function lowerStatement(context: Lowering, node: Statement): void {
 function lowerInNewBlock(context: Lowering, node: Statement | undefined): Block {
   const { builder } = context
   const outer = builder.block
-  const block: Block = []
+  const block: Block = emptyList()
   builder.block = block
   if (node !== undefined) lowerStatement(context, node)
   builder.block = outer

@@ -1,6 +1,7 @@
 /** Taking values apart and putting them together, by their HLSL types. */
 import type { Instruction } from '../ir/module.ts'
 import type * as ir from '../ir/types.ts'
+import { mapList } from '../memory/lists.ts'
 import type { NumericType } from '../types/numeric.ts'
 import type { LowerContext } from './context.ts'
 
@@ -23,7 +24,7 @@ export function mapRows(
   const { builder } = context
   const rows: Instruction[] = []
   for (let row = 0; row < result.rows; row++) {
-    rows.push(operation(operands.map((operand) => builder.extract(operand, row))))
+    rows.push(operation(mapList(operands, (operand) => builder.extract(operand, row))))
   }
   return builder.construct(context.irType(result), rows)
 }

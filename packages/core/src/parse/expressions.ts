@@ -1,5 +1,6 @@
 import type { Position } from '../diagnostics/span.ts'
-import { precedenceOf, spellPunctuator, TO_ASSIGNMENT, Token } from '../preprocess/token.ts'
+import { denseTable } from '../memory/lists.ts'
+import { precedenceOf, spellPunctuator, TO_ASSIGNMENT, Token, TOKEN_COUNT } from '../preprocess/token.ts'
 import { limitHeight } from './height.ts'
 import { parseCharacter, parseNumber, parseString } from './literals.ts'
 import { isTypeAlone, startsCast } from './lookahead.ts'
@@ -74,7 +75,7 @@ function parseBinary(p: Parser, start: Position, left: Expression, lowest: numbe
     const kind = kinds[operatorAt]
     const precedence = precedenceOf(kind)
     if (precedence < lowest) return left
-    if (inAngles && (kind === Token.Greater || kind === Token.ShiftRight)) return left
+    if ((kind === Token.Greater || kind === Token.ShiftRight) && inAngles) return left
     p.at++
     let right = parseUnary(p)
     if (precedenceOf(kinds[p.at]) > precedence) {
@@ -87,44 +88,44 @@ function parseBinary(p: Parser, start: Position, left: Expression, lowest: numbe
   }
 }
 
+/** By first token. A prefix operator leaves no postfix one after it, since its operand takes those. */
+const OPERAND_RULES = denseTable<(p: Parser) => Expression>(TOKEN_COUNT, parseRarePrimary, {
+  [Token.Identifier]: parseName,
+  [Token.ColonColon]: parseName,
+  [Token.Operator]: parseName,
+  [Token.Number]: parseNumber,
+  [Token.LeftParen]: parseParenthesized,
+  [Token.Minus]: parsePrefix,
+  [Token.Plus]: parsePrefix,
+  [Token.Bang]: parsePrefix,
+  [Token.Tilde]: parsePrefix,
+  [Token.PlusPlus]: parsePrefixIncrement,
+  [Token.MinusMinus]: parsePrefixIncrement,
+  [Token.Sizeof]: parseSizeof,
+})
+
 function parseUnary(p: Parser): Expression {
-  const start = p.at
-  const kind = p.kinds[start]
-  switch (kind) {
-    case Token.Identifier:
-    case Token.ColonColon:
-    case Token.Operator:
-      return parsePostfix(p, start, parseName(p, NameUse.Expression))
-    case Token.Number:
-      return parsePostfix(p, start, parseNumber(p))
-    case Token.LeftParen:
-      return startsCast(p) ? parseCast(p) : parsePostfix(p, start, parseParenthesized(p))
-    case Token.Minus:
-    case Token.Plus:
-    case Token.Bang:
-    case Token.Tilde: {
-      p.at++
-      const operand = parseOperand(p)
-      return {
-        kind: 'unary',
-        start,
-        end: p.at - 1,
-        operator: spellPunctuator(kind) as UnarySyntax['operator'],
-        operand,
-      }
-    }
-    case Token.PlusPlus:
-    case Token.MinusMinus: {
-      p.at++
-      const operand = parseOperand(p)
-      const operator = kind === Token.PlusPlus ? '++' : '--'
-      return { kind: 'increment', start, end: p.at - 1, operator, isPrefix: true, operand }
-    }
-    case Token.Sizeof:
-      return parseSizeof(p)
-    default:
-      return parsePostfix(p, start, parseRarePrimary(p))
+  const { kinds, at: start } = p
+  let operand = OPERAND_RULES[kinds[start]](p)
+  for (;;) {
+    const postfix = POSTFIX_RULES[kinds[p.at]]
+    if (postfix === undefined) return operand
+    operand = postfix(p, start, operand)
   }
+}
+
+function parsePrefix(p: Parser): Expression {
+  const start = p.at++
+  const operator = spellPunctuator(p.kinds[start]) as UnarySyntax['operator']
+  const operand = parseOperand(p)
+  return { kind: 'unary', start, end: p.at - 1, operator, operand }
+}
+
+function parsePrefixIncrement(p: Parser): Expression {
+  const start = p.at++
+  const operator = p.kinds[start] === Token.PlusPlus ? '++' : '--'
+  const operand = parseOperand(p)
+  return { kind: 'increment', start, end: p.at - 1, operator, isPrefix: true, operand }
 }
 
 function parseRarePrimary(p: Parser): Expression {
@@ -158,6 +159,7 @@ function parseOperand(p: Parser): Expression {
 }
 
 function parseParenthesized(p: Parser): Expression {
+  if (startsCast(p)) return parseCast(p)
   const open = p.at++
   p.descend()
   const inner = parseComma(p)
@@ -185,31 +187,39 @@ function parseSizeof(p: Parser): Expression {
   return { kind: 'sizeof', start, end: p.close(Token.RightParen, start + 1), operand }
 }
 
-function parsePostfix(p: Parser, start: Position, object: Expression): Expression {
-  const { kinds } = p
-  for (;;) {
-    const at = p.at
-    const kind = kinds[at]
-    if (kind === Token.Dot) {
-      p.at++
-      const name = parseName(p, NameUse.Member)
-      object = { kind: 'member', start, end: name.end, object, name }
-    } else if (kind === Token.LeftParen) {
-      const list = parseArguments(p)
-      object = { kind: 'call', start, end: p.at - 1, callee: object, arguments: list }
-    } else if (kind === Token.LeftBracket) {
-      p.at++
-      p.descend()
-      const index = parseComma(p)
-      p.depth--
-      object = { kind: 'index', start, end: p.close(Token.RightBracket, at), object, index }
-    } else if (kind === Token.PlusPlus || kind === Token.MinusMinus) {
-      const operator = kind === Token.PlusPlus ? '++' : '--'
-      object = { kind: 'increment', start, end: p.at++, operator, isPrefix: false, operand: object }
-    } else {
-      return object
-    }
-  }
+/** Gives `object` with the operator at `p.at` applied to it. */
+type PostfixRule = (p: Parser, start: Position, object: Expression) => Expression
+
+const POSTFIX_RULES = denseTable<PostfixRule | undefined>(TOKEN_COUNT, undefined, {
+  [Token.Dot]: parseMember,
+  [Token.LeftParen]: parseCall,
+  [Token.LeftBracket]: parseIndex,
+  [Token.PlusPlus]: parsePostfixIncrement,
+  [Token.MinusMinus]: parsePostfixIncrement,
+})
+
+function parseMember(p: Parser, start: Position, object: Expression): Expression {
+  p.at++
+  const name = parseName(p, NameUse.Member)
+  return { kind: 'member', start, end: name.end, object, name }
+}
+
+function parseCall(p: Parser, start: Position, callee: Expression): Expression {
+  const list = parseArguments(p)
+  return { kind: 'call', start, end: p.at - 1, callee, arguments: list }
+}
+
+function parseIndex(p: Parser, start: Position, object: Expression): Expression {
+  const open = p.at++
+  p.descend()
+  const index = parseComma(p)
+  p.depth--
+  return { kind: 'index', start, end: p.close(Token.RightBracket, open), object, index }
+}
+
+function parsePostfixIncrement(p: Parser, start: Position, operand: Expression): Expression {
+  const operator = p.kinds[p.at] === Token.PlusPlus ? '++' : '--'
+  return { kind: 'increment', start, end: p.at++, operator, isPrefix: false, operand }
 }
 
 /** From `(` to `)`. */
@@ -218,10 +228,7 @@ export function parseArguments(p: Parser): Expression[] {
   if (p.accept(Token.RightParen)) return []
   p.descend()
   const list = [parseAssignment(p)]
-  while (p.kinds[p.at] === Token.Comma) {
-    p.at++
-    list.push(parseAssignment(p))
-  }
+  while (p.accept(Token.Comma)) list.push(parseAssignment(p))
   p.depth--
   p.close(Token.RightParen, open)
   return list

@@ -4,8 +4,9 @@ import { Token } from '../preprocess/token.ts'
 import type { Parser } from './parser.ts'
 import type { FloatSyntax, IntegerSyntax, StringSyntax } from './syntax.ts'
 
-/** With no more digits than this, the digits and their power of ten are exact, so their quotient is rounded rightly. */
-const MOST_EXACT_DIGITS = 15
+/** Short enough to be exact. */
+const PLAIN_INTEGER = /^(?:0|[1-9]\d{0,14}|0x[\da-f]{1,13})u?$/i
+const PLAIN_FLOAT = /^\d*\.\d*f?$/
 const FLOAT = /^((?:\d+\.\d*|\.\d+|\d+(?=[efh]))(?:e[+-]?\d+)?|1\.#inf)(f|h|lf?|f16|f32|f64)?$/
 const SUFFIXES: Readonly<Record<string, FloatSyntax['suffix']>> = {
   f: 'f',
@@ -17,40 +18,17 @@ const SUFFIXES: Readonly<Record<string, FloatSyntax['suffix']>> = {
   f64: 'l',
 }
 
-/** Reads the plain forms, `12`, `12u`, `0.5` and `0.5f`, without a regular expression. */
+/** The plain forms are `12`, `0xc`, `12u`, `0.5` and `0.5f`. */
 export function parseNumber(p: Parser): IntegerSyntax | FloatSyntax {
   const at = p.at++
   const text = p.texts[at]
-  const { length } = text
-  let digits = 0
-  let scale = 0
-  let i = 0
-  for (; i < length; i++) {
-    const code = text.charCodeAt(i)
-    if (code === Char.Dot) scale = 1
-    else if (code < Char.Zero || code > Char.Nine) break
-    else {
-      digits = digits * 10 + (code - Char.Zero)
-      scale *= 10
-    }
-  }
-  if (i <= MOST_EXACT_DIGITS) {
-    if (scale === 0) {
-      if (i === 1 || text.charCodeAt(0) !== Char.Zero) {
-        if (i === length) return integer(at, digits)
-        if (i === length - 1 && text[i] === 'u') return integer(at, digits, true)
-      }
-    } else if (i === length || (i === length - 1 && text[i] === 'f')) {
-      return { kind: 'float', start: at, end: at, value: digits / scale, suffix: i === length ? '' : 'f' }
-    }
-  }
-  return parseUnusualNumber(p, at, text)
+  const last = text.charCodeAt(text.length - 1) | Char.LowerCaseBit
+  if (PLAIN_INTEGER.test(text)) return integer(at, parseInt(text), last === Char.LowerU)
+  if (!PLAIN_FLOAT.test(text)) return parseUnusualNumber(p, at, text)
+  return { kind: 'float', start: at, end: at, value: parseFloat(text), suffix: last === Char.LowerF ? 'f' : '' }
 }
 
-const SHORT_HEXADECIMAL = /^0x[\da-f]{1,13}$/i
-
 function parseUnusualNumber(p: Parser, at: number, text: string): IntegerSyntax | FloatSyntax {
-  if (SHORT_HEXADECIMAL.test(text)) return integer(at, Number(text))
   const literal = readInteger(text)
   if (literal !== undefined) {
     const { value, isUnsigned, isLong } = literal

@@ -42,7 +42,9 @@ const CONTEXTUAL_MODIFIERS: Readonly<Record<string, Modifier>> = {
   vertices: Modifier.Vertices,
 }
 
+let contextualModifiers: Map<string, Modifier> | undefined
+
 /** What a word means before a type, if anything. Elsewhere it is an ordinary name. */
 export function contextualModifier(word: string): Modifier | undefined {
-  return Object.hasOwn(CONTEXTUAL_MODIFIERS, word) ? CONTEXTUAL_MODIFIERS[word] : undefined
+  return (contextualModifiers ??= new Map(Object.entries(CONTEXTUAL_MODIFIERS))).get(word)
 }

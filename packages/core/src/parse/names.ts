@@ -28,7 +28,7 @@ export function parseSimpleName(p: Parser, what: string): Name {
   return simpleName(p.expectIdentifier(what), at)
 }
 
-export function parseName(p: Parser, use: NameUse): Name {
+export function parseName(p: Parser, use = NameUse.Expression): Name {
   const { kinds, at } = p
   if (kinds[at] === Token.Identifier && kinds[at + 1] !== Token.Less && kinds[at + 1] !== Token.ColonColon) {
     p.at++

@@ -1,3 +1,4 @@
+import { emptyList } from '../memory/lists.ts'
 import { builtinNameKind } from '../types/names.ts'
 
 /** As much of what a name means as the grammar needs. A name that is not known is a value. */
@@ -28,7 +29,7 @@ export const TYPE: Entry = { meaning: Meaning.Type, members: undefined }
 const TYPE_TEMPLATE: Entry = { meaning: Meaning.TypeTemplate, members: undefined }
 
 export function newScope(parent: Scope | undefined): Scope {
-  return { names: new Map(), parent, imports: [] }
+  return { names: new Map(), parent, imports: emptyList() }
 }
 
 /**
@@ -72,7 +73,7 @@ export class Scopes {
 
   find(name: string): Entry {
     for (let scope: Scope | undefined = this.current; scope !== undefined; scope = scope.parent) {
-      const entry = findWithin(scope, name)
+      const entry = scope.imports.length === 0 ? scope.names.get(name) : findWithin(scope, name)
       if (entry !== undefined) return entry
     }
     return findBuiltin(name)

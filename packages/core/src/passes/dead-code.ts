@@ -2,6 +2,7 @@
 import { type Block, type Instruction, type Module, Space } from '../ir/module.ts'
 import { hasEffect, Op } from '../ir/ops.ts'
 import { rootOf } from '../ir/walk.ts'
+import { emptyList, objectTable } from '../memory/lists.ts'
 import { byteTable } from '../memory/slab.ts'
 
 export function removeDeadCode(module: Module): void {
@@ -16,12 +17,12 @@ class Liveness {
   private readonly parents: (Instruction | undefined)[]
   /** By id, a list: for a variable its last store, and for a store the one before it. */
   private readonly earlierStores: (Instruction | undefined)[]
-  private readonly pending: Instruction[] = []
+  private readonly pending = emptyList<Instruction>()
 
   constructor(bound: number) {
     this.isLive = byteTable(bound)
-    this.parents = new Array<Instruction | undefined>(bound)
-    this.earlierStores = new Array<Instruction | undefined>(bound)
+    this.parents = objectTable(bound)
+    this.earlierStores = objectTable(bound)
   }
 
   findEffects(block: Block, parent: Instruction | undefined): void {
@@ -48,8 +49,8 @@ class Liveness {
   }
 
   propagate(): void {
-    for (let next = this.pending.pop(); next !== undefined; next = this.pending.pop()) {
-      const { op, id, operands } = next
+    while (this.pending.length > 0) {
+      const { op, id, operands } = this.pending.pop()!
       if (op === Op.ConstantComposite) continue
       this.mark(this.parents[id])
       this.mark(this.earlierStores[id])

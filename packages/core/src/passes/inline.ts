@@ -1,7 +1,8 @@
 /** Replaces calls by their callees' bodies, from the entry point down, and drops the functions that are left unused. */
 import { type Block, type Instruction, type IrFunction, type Module } from '../ir/module.ts'
-import { isTerminator, Op } from '../ir/ops.ts'
+import { isTerminator, Op, ownsBlocks } from '../ir/ops.ts'
 import { copyInstruction, replaceOperands, type Replacements } from '../ir/walk.ts'
+import { emptyList, mapList, objectTable } from '../memory/lists.ts'
 import { unifyReturns } from './returns.ts'
 
 export interface FunctionFacts {
@@ -40,7 +41,7 @@ class Inliner {
   constructor(module: Module, policy: InliningPolicy) {
     this.module = module
     this.policy = policy
-    this.replacements = new Array<Instruction | undefined>(module.bound)
+    this.replacements = objectTable(module.bound)
   }
 
   run(): void {
@@ -53,7 +54,7 @@ class Inliner {
     kept.add(module.entry)
     for (const caller of kept) {
       for (const { id } of caller.parameters) this.replacements[id] = undefined
-      const body: Block = []
+      const body: Block = emptyList()
       this.expand(caller.body, caller.body.length, body, false, 0, false)
       caller.body = body
     }
@@ -88,28 +89,40 @@ class Inliner {
     depth: number,
     isInLoopHead: boolean,
   ): boolean {
-    const { replacements } = this
-    for (let i = 0; i < count; i++) {
-      const original = source[i]
+    for (let next = 0; next < count; next++) {
+      if (!copies) next = this.moveStraight(source, next, count, target)
+      if (next === count) break
+      const original = source[next]
       const instruction = copies ? copyInstruction(this.module, original) : original
-      replaceOperands(instruction, replacements)
-      replacements[original.id] = copies ? instruction : undefined
+      replaceOperands(instruction, this.replacements)
+      this.replacements[original.id] = copies ? instruction : undefined
       if (instruction.op === Op.Call && this.inlineCall(instruction, original, target, depth, isInLoopHead)) {
         if (target.length > 0 && isTerminator(target[target.length - 1].op)) return true
         continue
       }
       target.push(instruction)
-      if (original.blocks.length === 0) continue
-      if (copies) instruction.blocks = original.blocks.slice()
-      const { blocks } = instruction
-      for (let j = 0; j < blocks.length; j++) {
-        const expanded: Block = []
-        const isHead = isInLoopHead || (original.op === Op.Loop && j !== 1)
-        this.expand(blocks[j], blocks[j].length, expanded, copies, depth + 1, isHead)
-        blocks[j] = expanded
-      }
+      if (!ownsBlocks(original.op)) continue
+      instruction.blocks = mapList(original.blocks, (block, i) => {
+        const expanded: Block = emptyList()
+        const isHead = isInLoopHead || (original.op === Op.Loop && i !== 1)
+        this.expand(block, block.length, expanded, copies, depth + 1, isHead)
+        return expanded
+      })
     }
     return false
+  }
+
+  /** Moves instructions up to the next call or construct, and gives its index. */
+  private moveStraight(source: Block, first: number, count: number, target: Block): number {
+    const { replacements } = this
+    for (let i = first; i < count; i++) {
+      const instruction = source[i]
+      if (instruction.op >= Op.Call) return i
+      replaceOperands(instruction, replacements)
+      replacements[instruction.id] = undefined
+      target.push(instruction)
+    }
+    return count
   }
 
   private inlineCall(

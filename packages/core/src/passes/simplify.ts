@@ -9,6 +9,7 @@ import { hasEffect, isConstant, isPure, isTerminator, Op } from '../ir/ops.ts'
 import type { Payload } from '../ir/payloads.ts'
 import { holdsHandles, partCount, type Type } from '../ir/types.ts'
 import { replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
+import { emptyList, mapList, objectTable } from '../memory/lists.ts'
 import { type Slot, SlotSurvey } from './slots.ts'
 import { ValueTable } from './value-table.ts'
 
@@ -16,7 +17,7 @@ import { ValueTable } from './value-table.ts'
 export type Scope = 'everything' | 'handles'
 
 export function simplify(module: Module, scope: Scope): void {
-  const survey = new SlotSurvey(module, scope === 'handles' ? holdsHandles : () => true)
+  const survey = new SlotSurvey(module, scope === 'handles')
   for (const { body } of module.functions) survey.survey(body)
   const simplifier = new Simplifier(module, survey, scope === 'everything')
   for (const callee of module.functions) callee.body = simplifier.rewriteNested(callee.body)
@@ -33,21 +34,21 @@ class Simplifier extends Builder {
   /** Advances wherever memory may have changed. */
   private epoch = TIMELESS + 1
   /** What slots held before the open blocks changed them. */
-  private readonly changedSlots: Slot[] = []
-  private readonly formerValues: (Instruction | undefined)[] = []
+  private readonly changedSlots = emptyList<Slot>()
+  private readonly formerValues = emptyList<Instruction | undefined>()
 
   constructor(module: Module, survey: SlotSurvey, isThorough: boolean) {
     super(module)
     this.survey = survey
     this.isThorough = isThorough
-    this.replacements = new Array<Instruction | undefined>(module.bound)
+    this.replacements = objectTable(module.bound)
   }
 
   /** The folder emits through here too, so what it makes is shared like the rest. */
-  override append(op: Op, type: Type, operands: Instruction[], data?: Payload): Instruction {
-    if (!this.isThorough || !isPure(op)) return super.append(op, type, operands, data)
+  override appendPure(op: Op, type: Type, operands: Instruction[], data?: Payload): Instruction {
+    if (!this.isThorough) return this.append(op, type, operands, data)
     let value = this.table.find(op, type, operands, data, TIMELESS)
-    if (value === undefined) this.table.add((value = super.append(op, type, operands, data)), TIMELESS)
+    if (value === undefined) this.table.add((value = this.append(op, type, operands, data)), TIMELESS)
     return value
   }
 
@@ -55,7 +56,7 @@ class Simplifier extends Builder {
     const { block: outer, changedSlots, formerValues } = this
     const changes = changedSlots.length
     const { mark } = this.table
-    const rewritten: Block = []
+    const rewritten: Block = emptyList()
     this.block = rewritten
     this.rewrite(source)
     this.block = outer
@@ -199,7 +200,7 @@ class Simplifier extends Builder {
   private loadSlot(slot: Slot): Instruction {
     if (slot.value !== undefined) return slot.value
     if (slot.variable === undefined) {
-      const parts = slot.parts!.map((part) => this.loadSlot(part!))
+      const parts = mapList(slot.parts!, (part) => this.loadSlot(part!))
       return this.construct(slot.type, parts)
     }
     const value = this.load(slot.variable)

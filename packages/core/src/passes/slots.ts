@@ -1,7 +1,9 @@
 /** Finds out which parts of a function's variables can be variables of their own, and where each is stored to. */
 import type { Block, Instruction, Module } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
-import { partCount, partType, type Type } from '../ir/types.ts'
+import { holdsHandles, partCount, partType, type Type } from '../ir/types.ts'
+import { visitByOp, visitNested, visitorsByOp } from '../ir/walk.ts'
+import { emptyList, objectTable } from '../memory/lists.ts'
 import { intTable } from '../memory/slab.ts'
 
 /** A longer array stays whole, since copying it would take an instruction for each element. */
@@ -35,15 +37,15 @@ export class SlotSurvey {
   /** By the id of a pointer. */
   readonly slots: (Slot | undefined)[]
   /** The slot of each store, in order. */
-  readonly stores: Slot[] = []
+  readonly stores = emptyList<Slot>()
   /** For each `If`, `Loop` and `Switch`, by twice its id: where its stores start and end among those. */
-  private readonly ranges: Int32Array
-  private readonly isWanted: (type: Type) => boolean
+  readonly ranges: Int32Array
+  readonly wantsOnlyHandles: boolean
 
-  constructor(module: Module, isWanted: (type: Type) => boolean) {
-    this.slots = new Array<Slot | undefined>(module.bound)
+  constructor(module: Module, wantsOnlyHandles: boolean) {
+    this.slots = objectTable(module.bound)
     this.ranges = intTable(module.bound * 2)
-    this.isWanted = isWanted
+    this.wantsOnlyHandles = wantsOnlyHandles
   }
 
   firstStoreIn({ id }: Instruction): number {
@@ -61,46 +63,55 @@ export class SlotSurvey {
   }
 
   survey(block: Block): void {
-    const { slots, stores } = this
-    for (let i = 0; i < block.length; i++) {
-      const instruction = block[i]
-      const { op, operands, blocks, id } = instruction
-      if (op === Op.Access) {
-        this.noteAccess(instruction)
-      } else if (op === Op.Variable) {
-        if (this.isWanted(instruction.type)) slots[id] = new Slot(instruction.type)
-      } else if (op === Op.Store) {
-        this.noteStore(operands[0])
-      } else if (op === Op.Call) {
-        for (let j = 0; j < operands.length; j++) {
-          const slot = slots[operands[j].id]
-          if (slot !== undefined) slot.isPinned = true
-        }
-      } else if (blocks.length > 0) {
-        this.ranges[id * 2] = stores.length
-        for (let j = 0; j < blocks.length; j++) this.survey(blocks[j])
-        this.ranges[id * 2 + 1] = stores.length
-      }
-    }
+    visitByOp(block, NOTES, this)
   }
+}
 
-  private noteAccess({ id, operands }: Instruction): void {
-    const whole = this.slots[operands[0].id]
-    if (whole === undefined || whole.type.kind === 'vector') return
-    const index = operands[1]
-    const count = partCount(whole.type)
-    const position = index.op === Op.Constant ? (index.data as number) : -1
-    const isSplittable = position >= 0 && position < count && (count <= LONGEST_SPLIT || whole.type.kind === 'struct')
-    if (isSplittable) this.slots[id] = whole.part(position)
-    else whole.isPinned = true
-  }
+const NOTES = visitorsByOp<SlotSurvey>({
+  [Op.Variable]: noteVariable,
+  [Op.Access]: noteAccess,
+  [Op.Store]: noteStore,
+  [Op.Call]: noteCall,
+  [Op.If]: noteConstruct,
+  [Op.Loop]: noteConstruct,
+  [Op.Switch]: noteConstruct,
+})
 
-  private noteStore(pointer: Instruction): void {
-    const vector = this.vectorOf(pointer)
-    if (vector !== undefined && !isConstantComponent(pointer)) vector.isPinned = true
-    const slot = vector ?? this.slots[pointer.id]
-    if (slot !== undefined) this.stores.push(slot)
+function noteVariable({ slots, wantsOnlyHandles }: SlotSurvey, { id, type }: Instruction): void {
+  if (!wantsOnlyHandles || holdsHandles(type)) slots[id] = new Slot(type)
+}
+
+function noteAccess({ slots }: SlotSurvey, { id, operands }: Instruction): void {
+  const whole = slots[operands[0].id]
+  if (whole === undefined || whole.type.kind === 'vector') return
+  const index = operands[1]
+  const count = partCount(whole.type)
+  const position = index.op === Op.Constant ? (index.data as number) : -1
+  const isSplittable = position >= 0 && position < count && (count <= LONGEST_SPLIT || whole.type.kind === 'struct')
+  if (isSplittable) slots[id] = whole.part(position)
+  else whole.isPinned = true
+}
+
+function noteStore(survey: SlotSurvey, { operands }: Instruction): void {
+  const pointer = operands[0]
+  const vector = survey.vectorOf(pointer)
+  if (vector !== undefined && !isConstantComponent(pointer)) vector.isPinned = true
+  const slot = vector ?? survey.slots[pointer.id]
+  if (slot !== undefined) survey.stores.push(slot)
+}
+
+function noteCall({ slots }: SlotSurvey, { operands }: Instruction): void {
+  for (const { id } of operands) {
+    const slot = slots[id]
+    if (slot !== undefined) slot.isPinned = true
   }
+}
+
+function noteConstruct(survey: SlotSurvey, construct: Instruction): void {
+  const { ranges, stores } = survey
+  ranges[construct.id * 2] = stores.length
+  visitNested(construct, NOTES, survey)
+  ranges[construct.id * 2 + 1] = stores.length
 }
 
 function isConstantComponent({ operands: [vector, index] }: Instruction): boolean {

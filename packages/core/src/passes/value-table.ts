@@ -2,11 +2,12 @@ import type { Instruction } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import type { ImageAccess, Payload } from '../ir/payloads.ts'
 import type { Type } from '../ir/types.ts'
+import { emptyList } from '../memory/lists.ts'
 
 /** The values that are already computed and still visible, by what computes them. */
 export class ValueTable {
   private readonly byHash = new Map<number, number>()
-  private readonly values: Instruction[] = []
+  private readonly values = emptyList<Instruction>()
   /** Tells apart equal loads that saw different memory. */
   private readonly epochs: number[] = []
   private hash = 0

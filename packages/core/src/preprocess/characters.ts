@@ -34,7 +34,8 @@ export enum Char {
   Underscore = 95,
   LowerA = 97,
   LowerE = 101,
-  LowerR = 114,
+  LowerF = 102,
+  LowerU = 117,
   LowerX = 120,
   LowerZ = 122,
   LeftBrace = 123,
@@ -46,13 +47,10 @@ export enum Char {
   LowerCaseBit = Space,
 }
 
+export const ASCII_COUNT = 128
+
 export function isDigit(code: number): boolean {
   return code >= Char.Zero && code <= Char.Nine
-}
-
-export function isWordCharacter(code: number): boolean {
-  const lower = code | Char.LowerCaseBit
-  return (lower >= Char.LowerA && lower <= Char.LowerZ) || isDigit(code) || code === Char.Underscore
 }
 
 /** Characters that arrive by pasting from a web page or a word processor, with their names and the cure. */

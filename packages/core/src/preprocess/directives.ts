@@ -1,5 +1,6 @@
 import { LIMITS } from '../diagnostics/limits.ts'
 import { didYouMean } from '../diagnostics/suggest.ts'
+import { emptyList } from '../memory/lists.ts'
 import { evaluateCondition } from './condition.ts'
 import { type Context, Reader } from './context.ts'
 import { Expander } from './expander.ts'
@@ -193,7 +194,7 @@ export class Directives {
     const { stream } = this.context
     const reader = new Reader(stream.locations.add(loaded.file, at === undefined ? undefined : useStart(at)))
     const depth = parent === undefined ? 0 : parent.depth + 1
-    return { loaded, reader, parent, depth, conditionals: [], firstPosition: stream.length, directiveCount: 0 }
+    return { loaded, reader, parent, depth, conditionals: emptyList(), firstPosition: stream.length, directiveCount: 0 }
   }
 
   private openConditional(directive: LooseToken): void {

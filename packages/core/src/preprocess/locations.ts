@@ -1,5 +1,6 @@
 import type { Place } from '../diagnostics/place.ts'
 import { lastAtOrBefore, type SourceFile } from '../diagnostics/source-file.ts'
+import { emptyList } from '../memory/lists.ts'
 import type { Token } from './token.ts'
 
 /** One number for a character of one inclusion of one file: the inclusion's base plus the offset in the file. */
@@ -68,7 +69,7 @@ export class Locations {
   private nextBase: Location = 0
 
   add(file: SourceFile, includedAt?: Location): Inclusion {
-    const inclusion = { file, base: this.nextBase, includedAt, lineMarks: [] }
+    const inclusion = { file, base: this.nextBase, includedAt, lineMarks: emptyList<LineMark>() }
     this.inclusions.push(inclusion)
     this.nextBase += file.text.length + 1
     return inclusion

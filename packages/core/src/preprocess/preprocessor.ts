@@ -76,7 +76,9 @@ export class Preprocessor implements TokenSource {
   private expand(first: LooseToken): void {
     const { context, expander } = this
     expander.insert([first])
-    for (let token = expander.next(); token !== undefined; token = expander.next()) {
+    for (;;) {
+      const token = expander.next()
+      if (token === undefined) return
       if (token.kind < Token.Number) context.reportInvalid(token)
       else if (token.text === '_Pragma') this.pragmaOperator(token)
       else context.stream.pushLoose(token)

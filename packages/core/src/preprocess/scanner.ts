@@ -1,6 +1,11 @@
-import { Char, isDigit, isWordCharacter } from './characters.ts'
-import { isPunctuator, spellPunctuator, TO_ASSIGNMENT, Token } from './token.ts'
+import { ASCII_COUNT, Char, isDigit } from './characters.ts'
+import { isPunctuator, longerPunctuators, spellPunctuator, Token } from './token.ts'
 import { internWord } from './words.ts'
+
+/** Takes any suffix, so that the parser can refuse `1.0q` whole, but leaves the swizzle of `1.xxx` or `0.5.xx`. */
+const NUMBER = /\d+[xX]\w*|\d*(?:\.(?![xr])(?:#(?=INF))?)?\w*(?:(?<=[eE])[+-]\w*){0,64}/y
+/** What cannot end a string or a character literal. */
+const PLAIN_CHARACTERS = /[^"'\\\n]*/y
 
 /** Cuts one text into tokens. It allocates nothing for a token but the text of a literal. */
 export class Scanner {
@@ -17,6 +22,7 @@ export class Scanner {
   stopsAtLineEnd = false
   /** No block comment opens between the offset that was last asked about and this one. */
   private nextBlockComment = -1
+  private readonly longer = longerPunctuators()
 
   constructor(source: string) {
     this.source = source
@@ -38,13 +44,11 @@ export class Scanner {
         startsLine = true
       } else if (code === Char.Slash) {
         const second = this.codeAt(at + 1)
-        if (second === Char.Slash) {
-          at = this.lineEnd(at) - 1
-        } else if (second === Char.Star) {
-          const close = source.indexOf('*/', at + 2)
-          if (close < 0) return this.literal(Token.UnclosedComment, at, length)
-          at = close + 1
-        } else break
+        const isBlock = second === Char.Star
+        if (!isBlock && second !== Char.Slash) break
+        const close = source.indexOf(isBlock ? '*/' : '\n', at + 2)
+        if (close < 0 && isBlock) return this.literal(Token.UnclosedComment, at, length)
+        at = close < 0 ? length : close + (isBlock ? 1 : -1)
       } else if (code > Char.CarriageReturn ? code !== Char.ByteOrderMark : code < Char.Tab) break
     }
     this.startsLine = startsLine
@@ -143,113 +147,46 @@ export class Scanner {
     return this.nextBlockComment < end
   }
 
-  private nonWord(code: number, at: number): Token {
-    this.offset = at + 1
-    switch (code) {
-      case Char.LeftParen:
-        return Token.LeftParen
-      case Char.RightParen:
-        return Token.RightParen
-      case Char.Comma:
-        return Token.Comma
-      case Char.Semicolon:
-        return Token.Semicolon
-      case Char.LeftBracket:
-        return Token.LeftBracket
-      case Char.RightBracket:
-        return Token.RightBracket
-      case Char.LeftBrace:
-        return Token.LeftBrace
-      case Char.RightBrace:
-        return Token.RightBrace
-      case Char.Dot:
-        if (isDigit(this.codeAt(at + 1))) return this.number(at)
-        return this.codeAt(at + 2) === Char.Dot && this.take(Char.Dot) && this.take(Char.Dot)
-          ? Token.Ellipsis
-          : Token.Dot
-      case Char.Equal:
-        return this.take(Char.Equal) ? Token.EqualEqual : Token.Equal
-      case Char.Plus:
-        return this.take(Char.Plus) ? Token.PlusPlus : this.operator(Token.Plus)
-      case Char.Minus:
-        return this.take(Char.Minus) ? Token.MinusMinus : this.operator(Token.Minus)
-      case Char.Star:
-        return this.operator(Token.Star)
-      case Char.Slash:
-        return this.operator(Token.Slash)
-      case Char.Percent:
-        return this.operator(Token.Percent)
-      case Char.Caret:
-        return this.operator(Token.Caret)
-      case Char.Amp:
-        return this.take(Char.Amp) ? Token.AmpAmp : this.operator(Token.Amp)
-      case Char.Pipe:
-        return this.take(Char.Pipe) ? Token.PipePipe : this.operator(Token.Pipe)
-      case Char.Less:
-        if (this.take(Char.Less)) return this.operator(Token.ShiftLeft)
-        return this.take(Char.Equal) ? Token.LessEqual : Token.Less
-      case Char.Greater:
-        if (this.take(Char.Greater)) return this.operator(Token.ShiftRight)
-        return this.take(Char.Equal) ? Token.GreaterEqual : Token.Greater
-      case Char.Bang:
-        return this.take(Char.Equal) ? Token.BangEqual : Token.Bang
-      case Char.Colon:
-        return this.take(Char.Colon) ? Token.ColonColon : Token.Colon
-      case Char.Hash:
-        return this.take(Char.Hash) ? Token.HashHash : Token.Hash
-      case Char.Question:
-        return Token.Question
-      case Char.Tilde:
-        return Token.Tilde
-      case Char.Quote:
-        return this.quoted(Token.String, code, at)
-      case Char.Apostrophe:
-        return this.quoted(Token.Character, code, at)
-      default:
-        return isDigit(code) ? this.number(at) : this.invalid(at)
+  /** The longest punctuator here, or else a literal. */
+  private nonWord(code: number, start: number): Token {
+    const { longer } = this
+    let kind = code < ASCII_COUNT ? longer[code] : Token.End
+    if (kind === Token.End || kind === Token.Dot) return this.dotOrLiteral(code, start)
+    for (let end = start + 1; ; end++) {
+      const next = this.codeAt(end)
+      const extended = next < ASCII_COUNT ? longer[kind * ASCII_COUNT + next] : Token.End
+      if (extended === Token.End) return this.finish(kind, start, end)
+      kind = extended
     }
   }
 
-  private take(code: Char): boolean {
-    if (this.codeAt(this.offset) !== code) return false
-    this.offset++
-    return true
-  }
-
-  private operator(kind: Token): Token {
-    return this.take(Char.Equal) ? kind + TO_ASSIGNMENT : kind
-  }
-
-  /** Takes any suffix, so that the parser can refuse `1.0q` whole, but leaves the swizzle of `1.xxx` or `0.5.xx`. */
-  private number(start: number): Token {
-    let at = start
-    let code = this.codeAt(at)
-    while (isDigit(code)) code = this.codeAt(++at)
-    const isHexadecimal = (code | Char.LowerCaseBit) === Char.LowerX
+  private dotOrLiteral(code: number, start: number): Token {
+    if (isDigit(code === Char.Dot ? this.codeAt(start + 1) : code)) return this.number(start)
     if (code === Char.Dot) {
-      code = this.codeAt(at + 1)
-      if (code === Char.LowerX || code === Char.LowerR) return this.literal(Token.Number, start, at)
-      at++
-      if (code === Char.Hash && this.source.startsWith('#INF', at)) code = this.codeAt(++at)
+      const isEllipsis = this.source.startsWith('...', start)
+      return this.finish(isEllipsis ? Token.Ellipsis : Token.Dot, start, start + (isEllipsis ? 3 : 1))
     }
-    while (isWordCharacter(code)) {
-      const isExponent = (code | Char.LowerCaseBit) === Char.LowerE && !isHexadecimal
-      code = this.codeAt(++at)
-      if (isExponent && (code === Char.Plus || code === Char.Minus)) code = this.codeAt(++at)
-    }
-    return this.literal(Token.Number, start, at)
+    if (code === Char.Quote) return this.quoted(Token.String, code, start)
+    return code === Char.Apostrophe ? this.quoted(Token.Character, code, start) : this.invalid(start)
+  }
+
+  private number(start: number): Token {
+    NUMBER.lastIndex = start
+    NUMBER.test(this.source)
+    return this.literal(Token.Number, start, NUMBER.lastIndex)
   }
 
   private quoted(kind: Token, quote: number, start: number): Token {
-    const { source } = this
     let at = start + 1
-    for (; at < source.length; at++) {
-      const code = source.charCodeAt(at)
+    for (;;) {
+      PLAIN_CHARACTERS.lastIndex = at
+      PLAIN_CHARACTERS.test(this.source)
+      at = PLAIN_CHARACTERS.lastIndex
+      const code = this.codeAt(at)
       if (code === quote) return this.literal(kind, start, at + 1)
-      if (code === Char.LineFeed) break
-      if (code === Char.Backslash && this.codeAt(at + 1) > Char.LineFeed) at++
+      if (code === Char.LineFeed || at === this.source.length) return this.literal(Token.Invalid, start, at)
+      at += code === Char.Backslash && this.codeAt(at + 1) > Char.LineFeed ? 2 : 1
     }
-    return this.literal(Token.Invalid, start, at)
   }
 
   /** A run of foreign characters is one fault. */

@@ -1,6 +1,7 @@
 import type { DiagnosticNote } from '../api/diagnostic.ts'
 import { type Locator, noteAt, type Place } from '../diagnostics/place.ts'
 import { type Position, WHOLE_FILE } from '../diagnostics/span.ts'
+import { emptyList } from '../memory/lists.ts'
 import { byteTable, intTable } from '../memory/slab.ts'
 import { type Location, Locations, type LooseToken, looseToken, useEnd, useStart } from './locations.ts'
 import { isPunctuator, spellPunctuator, Token } from './token.ts'
@@ -26,7 +27,7 @@ export class TokenStream implements Locator {
   readonly mainFileName: string
   kinds: Uint8Array
   /** Of words and literals. What a punctuator has here means nothing. */
-  readonly texts: string[] = []
+  readonly texts = emptyList<string>()
   /** The names of the included files, each once, in order of first use. */
   readonly includes: string[] = []
   readonly pragmas: Pragma[] = []
@@ -35,7 +36,7 @@ export class TokenStream implements Locator {
   hasPastedArguments = false
   /** A location, or the complement of an index into `expanded`. */
   private origins: Int32Array
-  private readonly expanded: LooseToken[] = []
+  private readonly expanded = emptyList<LooseToken>()
   private readonly marks: LooseToken[] = []
 
   constructor(mainFileName: string, capacity: number) {
@@ -129,7 +130,9 @@ export class TokenStream implements Locator {
     for (; includedAt !== undefined; includedAt = locations.inclusionOf(includedAt).includedAt) {
       includes.push([includedAt, 'included from here'])
     }
-    return [...keepEnds(macros), ...keepEnds(includes)].map(([at, message]) => noteAt(locations.place(at), message))
+    return keepEnds(macros)
+      .concat(keepEnds(includes))
+      .map(([at, message]) => noteAt(locations.place(at), message))
   }
 
   private grow(): void {

@@ -1,3 +1,5 @@
+import { ASCII_COUNT } from './characters.ts'
+
 /** The kinds of token. Words come last, so that one comparison tells whether a token can name a macro. */
 export enum Token {
   End,
@@ -95,6 +97,8 @@ export enum Token {
   Return,
 }
 
+export const TOKEN_COUNT = Token.Return + 1
+
 /** From an arithmetic operator to its compound assignment. */
 export const TO_ASSIGNMENT = Token.PlusEqual - Token.Plus
 
@@ -111,6 +115,22 @@ export function isPunctuator(kind: Token): boolean {
 
 export function spellPunctuator(kind: Token): string {
   return PUNCTUATORS[kind - Token.LeftParen]
+}
+
+let longer: Uint8Array | undefined
+
+/** At `kind * ASCII_COUNT + code`, what a punctuator becomes with one more character. `End` stands for none. */
+export function longerPunctuators(): Uint8Array {
+  if (longer !== undefined) return longer
+  longer = new Uint8Array((Token.Equal + 1) * ASCII_COUNT)
+  for (let kind = Token.LeftParen; kind <= Token.Equal; kind++) {
+    // `..` is no token, so the scanner looks for `...` itself.
+    if (kind === Token.Ellipsis) continue
+    const text = spellPunctuator(kind)
+    const shorter = text.length === 1 ? Token.End : Token.LeftParen + PUNCTUATORS.indexOf(text.slice(0, -1))
+    longer[shorter * ASCII_COUNT + text.charCodeAt(text.length - 1)] = kind
+  }
+  return longer
 }
 
 /** Of the binary operators, in the order of their kinds. */

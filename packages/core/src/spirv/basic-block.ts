@@ -1,4 +1,5 @@
 import type { Instruction } from '../ir/module.ts'
+import { emptyList } from '../memory/lists.ts'
 
 export enum Exit {
   Unreachable,
@@ -16,9 +17,9 @@ export class BasicBlock {
   label = 0
   /** Set once this block is merged into another, whose label then stands for it. */
   host: BasicBlock | undefined = undefined
-  phis: Instruction[] = []
-  instructions: Instruction[] = []
-  readonly predecessors: BasicBlock[] = []
+  phis = emptyList<Instruction>()
+  instructions = emptyList<Instruction>()
+  readonly predecessors = emptyList<BasicBlock>()
 
   exit = Exit.Unreachable
   /** The instruction whose operands the exit uses. */

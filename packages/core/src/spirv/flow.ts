@@ -7,6 +7,7 @@ import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Block, Instruction } from '../ir/module.ts'
 import { isTerminator, Op } from '../ir/ops.ts'
 import type { SwitchCases } from '../ir/payloads.ts'
+import { emptyList, mapList } from '../memory/lists.ts'
 import { BasicBlock, Exit, type FlowGraph } from './basic-block.ts'
 import { checkLimit } from './limits.ts'
 import type { Promotion } from './promotion.ts'
@@ -47,8 +48,8 @@ function setMerge(header: BasicBlock, construct: Instruction, merge: BasicBlock)
 }
 
 class FlowBuilder implements FlowGraph {
-  readonly blocks: BasicBlock[] = []
-  readonly variables: Instruction[] = []
+  readonly blocks = emptyList<BasicBlock>()
+  readonly variables = emptyList<Instruction>()
   isReachable = true
   private current!: BasicBlock
   private breakJoin: Join | undefined = undefined
@@ -71,10 +72,20 @@ class FlowBuilder implements FlowGraph {
   }
 
   walk(block: Block): void {
-    const { values, promotion } = this.context
-    for (let i = 0; i < block.length && this.isReachable; i++) {
+    for (let next = 0; next < block.length && this.isReachable; next++) {
+      next = this.walkStraight(block, next)
+      if (next < block.length) this.walkControl(block[next])
+    }
+  }
+
+  /** Takes instructions into the current basic block, and gives the index of the first that ends it. */
+  private walkStraight(block: Block, first: number): number {
+    const { values, promotion, demotes } = this.context
+    const { instructions } = this.current
+    for (let i = first; i < block.length; i++) {
       const instruction = block[i]
       const { op, operands } = instruction
+      if (op >= Op.If || (!demotes && op === Op.Discard)) return i
       if (op === Op.Load && promotion.isPromoted(operands[0])) {
         values.replacements[instruction.id] = values.contents[operands[0].id]
       } else if (op === Op.Store && promotion.isPromoted(operands[0])) {
@@ -82,12 +93,11 @@ class FlowBuilder implements FlowGraph {
       } else if (op === Op.Variable) {
         if (promotion.isPromoted(instruction)) values.contents[instruction.id] = values.zero(instruction.type)
         else this.variables.push(instruction)
-      } else if (op >= Op.If || (op === Op.Discard && !this.context.demotes)) {
-        this.walkControl(instruction)
       } else {
-        this.current.instructions.push(instruction)
+        instructions.push(instruction)
       }
     }
+    return block.length
   }
 
   private walkControl(instruction: Instruction): void {
@@ -202,7 +212,7 @@ class FlowBuilder implements FlowGraph {
     header.predecessors.push(this.current)
     this.finish(Exit.Branch, undefined, [header])
     this.start(header)
-    header.phis = variables.map((variable) => values.phi(variable.type, [values.contents[variable.id]]))
+    header.phis = mapList(variables, (variable) => values.phi(variable.type, [values.contents[variable.id]]))
     this.restore(variables, header.phis)
     const first = new BasicBlock()
     this.finish(Exit.Branch, undefined, [first])
@@ -264,7 +274,7 @@ class FlowBuilder implements FlowGraph {
     this.isReachable = incoming.length > 0
     if (!this.isReachable) return
     for (let i = 0; i < variables.length; i++) {
-      const operands = incoming.map((edge) => values.resolve(edge[i]))
+      const operands = mapList(incoming, (edge) => values.resolve(edge[i]))
       let value = operands[0]
       if (operands.some((operand) => operand !== operands[0])) {
         value = values.phi(variables[i].type, operands)
@@ -276,7 +286,7 @@ class FlowBuilder implements FlowGraph {
 
   private snapshot(variables: Instruction[]): Instruction[] {
     const { contents } = this.context.values
-    return variables.length === 0 ? variables : variables.map((variable) => contents[variable.id])
+    return variables.length === 0 ? variables : mapList(variables, (variable) => contents[variable.id])
   }
 
   private restore(variables: Instruction[], snapshot: Instruction[]): void {

@@ -6,7 +6,7 @@ import { type BasicBlock, Exit, hostOf } from './basic-block.ts'
 import { addLiteral } from './constants.ts'
 import { buildFlowGraph } from './flow.ts'
 import { storageClassOf } from './globals.ts'
-import { writeInstruction } from './instructions.ts'
+import { writeInstructions } from './instructions.ts'
 import { removeDeadValues } from './liveness.ts'
 import { mergeBlocks } from './merge-blocks.ts'
 import { FunctionControl, LoopControl, Opcode, SelectionControl, StorageClass } from './numbers.generated.ts'
@@ -29,7 +29,9 @@ export function writeFunction(writer: Writer, definition: IrFunction, id: number
       for (const variable of graph.variables) writeVariable(writer, variable)
       if (hasInterlock) code.emit(Opcode.BeginInvocationInterlockEXT)
     }
-    writeBody(writer, block)
+    if (writer.sampledImages.size > 0) writer.sampledImages.clear()
+    for (let i = 0; i < block.phis.length; i++) writePhi(writer, block.phis[i], block.predecessors)
+    writeInstructions(writer, block.instructions)
     if (hasInterlock && block.exit === Exit.Leave) code.emit(Opcode.EndInvocationInterlockEXT)
     writeMerge(writer, block)
     writeExit(writer, block, definition)
@@ -64,20 +66,12 @@ function writeVariable(writer: Writer, variable: Instruction): void {
   if (!writer.optimize) writer.name(writer.id(variable), variable.name)
 }
 
-function writeBody(writer: Writer, { phis, predecessors, instructions }: BasicBlock): void {
-  if (writer.sampledImages.size > 0) writer.sampledImages.clear()
-  for (const phi of phis) {
-    writer.checkLimit(predecessors.length, 'paths that meet at one point')
-    writer.define(phi, Opcode.Phi)
-    for (let i = 0; i < predecessors.length; i++) {
-      writer.code.add(writer.id(phi.operands[i]))
-      writer.code.add(labelOf(writer, predecessors[i]))
-    }
-  }
-  for (let i = 0; i < instructions.length; i++) {
-    const instruction = instructions[i]
-    if (instruction.at >= 0) writer.at = instruction.at
-    writeInstruction(writer, instruction)
+function writePhi(writer: Writer, phi: Instruction, predecessors: readonly BasicBlock[]): void {
+  writer.checkLimit(predecessors.length, 'paths that meet at one point')
+  writer.define(phi, Opcode.Phi)
+  for (let i = 0; i < predecessors.length; i++) {
+    writer.code.add(writer.id(phi.operands[i]))
+    writer.code.add(labelOf(writer, predecessors[i]))
   }
 }
 

@@ -1,7 +1,8 @@
 /** Writes any instruction that stands within a basic block. */
 import type { Instruction, IrFunction } from '../ir/module.ts'
-import { Op } from '../ir/ops.ts'
+import { Op, OP_COUNT } from '../ir/ops.ts'
 import type { Barrier } from '../ir/payloads.ts'
+import { denseTable } from '../memory/lists.ts'
 import { writeArithmetic, writeConvert, writeSelect } from './arithmetic.ts'
 import { writeConstruct, writeExtract, writeInsert, writeShuffle } from './composites.ts'
 import { writeDerivative, writeInterpolate } from './derivatives.ts'
@@ -15,92 +16,82 @@ import type { Writer } from './writer.ts'
 
 const DEBUG_PRINTF = 1
 
-export function writeInstruction(writer: Writer, instruction: Instruction): void {
-  const { code, features } = writer
-  const { operands, data } = instruction
-  switch (instruction.op) {
-    case Op.Access:
-    case Op.Counter:
-      return writeAccessChain(writer, instruction)
-    case Op.Resource:
-      return writeHandle(writer, instruction)
-    case Op.ArrayLength:
-      return writeArrayLength(writer, instruction)
-    case Op.Load:
-      return writer.define(instruction, Opcode.Load, writer.id(operands[0]))
-    case Op.Store:
-      return code.emit(Opcode.Store, writer.id(operands[0]), writer.id(operands[1]))
-    case Op.Atomic:
-      return writeAtomic(writer, instruction)
-    case Op.ImageAtomic:
-      return writeImageAtomic(writer, instruction)
-    case Op.Barrier:
-      return writeBarrier(writer, data as Barrier)
+const WRITERS = denseTable<(writer: Writer, instruction: Instruction) => void>(OP_COUNT, writeArithmetic, {
+  [Op.Access]: writeAccessChain,
+  [Op.Counter]: writeAccessChain,
+  [Op.Resource]: writeHandle,
+  [Op.ArrayLength]: writeArrayLength,
+  [Op.Load]: (writer, load) => writer.define(load, Opcode.Load, writer.id(load.operands[0])),
+  [Op.Store]: (writer, { operands }) => writer.code.emit(Opcode.Store, writer.id(operands[0]), writer.id(operands[1])),
+  [Op.Atomic]: writeAtomic,
+  [Op.ImageAtomic]: writeImageAtomic,
+  [Op.Barrier]: (writer, { data }) => writeBarrier(writer, data as Barrier),
 
-    case Op.Construct:
-      return writeConstruct(writer, instruction)
-    case Op.Extract:
-      return writeExtract(writer, instruction)
-    case Op.Insert:
-      return writeInsert(writer, instruction)
-    case Op.Shuffle:
-      return writeShuffle(writer, instruction)
-    case Op.Convert:
-      return writeConvert(writer, instruction)
-    case Op.Select:
-      return writeSelect(writer, instruction)
+  [Op.Construct]: writeConstruct,
+  [Op.Extract]: writeExtract,
+  [Op.Insert]: writeInsert,
+  [Op.Shuffle]: writeShuffle,
+  [Op.Convert]: writeConvert,
+  [Op.Select]: writeSelect,
 
-    case Op.ImageSize:
-    case Op.ImageLevels:
-    case Op.ImageSamples:
-    case Op.ImageQueryLod:
-      return writeImageQuery(writer, instruction)
-    case Op.ImageFetch:
-    case Op.ImageRead:
-      return writeTexelLoad(writer, instruction)
-    case Op.ImageSample:
-    case Op.ImageSampleExplicit:
-    case Op.ImageGather:
-      return writeSample(writer, instruction)
-    case Op.ImageWrite:
-      return writeTexelStore(writer, instruction)
-    case Op.IsResident:
-      features.require('SparseResidency')
-      return writer.define(instruction, Opcode.ImageSparseTexelsResident, writer.id(operands[0]))
+  [Op.ImageSize]: writeImageQuery,
+  [Op.ImageLevels]: writeImageQuery,
+  [Op.ImageSamples]: writeImageQuery,
+  [Op.ImageQueryLod]: writeImageQuery,
+  [Op.ImageFetch]: writeTexelLoad,
+  [Op.ImageRead]: writeTexelLoad,
+  [Op.ImageSample]: writeSample,
+  [Op.ImageSampleExplicit]: writeSample,
+  [Op.ImageGather]: writeSample,
+  [Op.ImageWrite]: writeTexelStore,
+  [Op.IsResident]: writeIsResident,
 
-    case Op.Derivative:
-      return writeDerivative(writer, instruction)
-    case Op.Interpolate:
-      return writeInterpolate(writer, instruction)
-    case Op.IsHelperInvocation:
-      features.require('DemoteToHelperInvocation')
-      // SPIR-V 1.6 took in the rest of this extension, but not this instruction.
-      features.extensions.add('SPV_EXT_demote_to_helper_invocation')
-      return writer.define(instruction, Opcode.IsHelperInvocationEXT)
-    case Op.Discard:
-      features.require('DemoteToHelperInvocation')
-      return code.emit(Opcode.DemoteToHelperInvocation)
-    case Op.Subgroup:
-      return writeSubgroup(writer, instruction)
-    case Op.Ray:
-    case Op.RayQueryGet:
-      return writeRayOperation(writer, instruction)
-    case Op.ReadClock:
-      return writeReadClock(writer, instruction)
-    case Op.Call:
-      writer.define(instruction, Opcode.FunctionCall, writer.functionId(data as IrFunction))
-      return writer.addOperands(operands)
-    case Op.Printf:
-      return writePrintf(writer, instruction)
-    case Op.EmitVertex:
-      return writeToStream(writer, data as number, Opcode.EmitVertex, Opcode.EmitStreamVertex)
-    case Op.EndPrimitive:
-      return writeToStream(writer, data as number, Opcode.EndPrimitive, Opcode.EndStreamPrimitive)
-    case Op.SetMeshOutputs:
-      return code.emit(Opcode.SetMeshOutputsEXT, writer.id(operands[0]), writer.id(operands[1]))
-    default:
-      return writeArithmetic(writer, instruction)
+  [Op.Derivative]: writeDerivative,
+  [Op.Interpolate]: writeInterpolate,
+  [Op.IsHelperInvocation]: writeIsHelperInvocation,
+  [Op.Discard]: writeDemotion,
+  [Op.Subgroup]: writeSubgroup,
+  [Op.Ray]: writeRayOperation,
+  [Op.RayQueryGet]: writeRayOperation,
+  [Op.ReadClock]: writeReadClock,
+  [Op.Call]: writeCall,
+  [Op.Printf]: writePrintf,
+  [Op.EmitVertex]: (writer, { data }) =>
+    writeToStream(writer, data as number, Opcode.EmitVertex, Opcode.EmitStreamVertex),
+  [Op.EndPrimitive]: (writer, { data }) =>
+    writeToStream(writer, data as number, Opcode.EndPrimitive, Opcode.EndStreamPrimitive),
+  [Op.SetMeshOutputs]: (writer, { operands }) =>
+    writer.code.emit(Opcode.SetMeshOutputsEXT, writer.id(operands[0]), writer.id(operands[1])),
+})
+
+export function writeInstructions(writer: Writer, instructions: readonly Instruction[]): void {
+  for (let i = 0; i < instructions.length; i++) {
+    const instruction = instructions[i]
+    if (instruction.at >= 0) writer.at = instruction.at
+    WRITERS[instruction.op](writer, instruction)
   }
+}
+
+function writeIsResident(writer: Writer, instruction: Instruction): void {
+  writer.features.require('SparseResidency')
+  writer.define(instruction, Opcode.ImageSparseTexelsResident, writer.id(instruction.operands[0]))
+}
+
+function writeIsHelperInvocation(writer: Writer, instruction: Instruction): void {
+  writer.features.require('DemoteToHelperInvocation')
+  // SPIR-V 1.6 took in the rest of this extension, but not this instruction.
+  writer.features.extensions.add('SPV_EXT_demote_to_helper_invocation')
+  writer.define(instruction, Opcode.IsHelperInvocationEXT)
+}
+
+function writeDemotion(writer: Writer): void {
+  writer.features.require('DemoteToHelperInvocation')
+  writer.code.emit(Opcode.DemoteToHelperInvocation)
+}
+
+function writeCall(writer: Writer, call: Instruction): void {
+  writer.define(call, Opcode.FunctionCall, writer.functionId(call.data as IrFunction))
+  writer.addOperands(call.operands)
 }
 
 function writeReadClock(writer: Writer, instruction: Instruction): void {

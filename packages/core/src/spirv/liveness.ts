@@ -4,26 +4,30 @@
  */
 import type { Instruction } from '../ir/module.ts'
 import { hasEffect, Op } from '../ir/ops.ts'
+import { emptyList } from '../memory/lists.ts'
 import type { FlowGraph } from './basic-block.ts'
 import type { ValueTable } from './values.ts'
 
 export function removeDeadValues(graph: FlowGraph, values: ValueTable, optimize: boolean): void {
   const { isLive } = values
-  const pending: Instruction[] = []
+  const pending = emptyList<Instruction>()
   for (const { instructions, source } of graph.blocks) {
-    for (let i = 0; i < instructions.length; i++) {
-      const { op } = instructions[i]
-      if (optimize ? hasEffect(op) : !isWrittenOnlyIfUsed(op)) mark(instructions[i], values, pending)
-    }
+    markRoots(instructions, optimize, values, pending)
     if (source !== undefined) mark(source, values, pending)
   }
-  while (pending.length > 0) markOperands(pending.pop()!, values, pending)
-
+  propagate(values, pending)
   for (const block of graph.blocks) {
     keepLive(block.instructions, isLive)
     keepLive(block.phis, isLive)
   }
   if (optimize) keepLive(graph.variables, isLive)
+}
+
+function markRoots(instructions: Instruction[], optimize: boolean, values: ValueTable, pending: Instruction[]): void {
+  for (let i = 0; i < instructions.length; i++) {
+    const { op } = instructions[i]
+    if (optimize ? hasEffect(op) : !isWrittenOnlyIfUsed(op)) mark(instructions[i], values, pending)
+  }
 }
 
 function isWrittenOnlyIfUsed(op: Op): boolean {
@@ -36,12 +40,14 @@ function mark(value: Instruction, values: ValueTable, pending: Instruction[]): v
   if (value.operands.length > 0 && value.op !== Op.ConstantComposite) pending.push(value)
 }
 
-function markOperands(user: Instruction, values: ValueTable, pending: Instruction[]): void {
-  const { op, operands } = user
-  for (let i = 0; i < operands.length; i++) {
-    const operand = values.resolve(operands[i])
-    if (i === 0 && isSpelledOutBy(op, operand.op)) markOperands(operand, values, pending)
-    else mark(operand, values, pending)
+function propagate(values: ValueTable, pending: Instruction[]): void {
+  while (pending.length > 0) {
+    const { op, operands } = pending.pop()!
+    for (let i = 0; i < operands.length; i++) {
+      const operand = values.resolve(operands[i])
+      if (i === 0 && isSpelledOutBy(op, operand.op)) pending.push(operand)
+      else mark(operand, values, pending)
+    }
   }
 }
 

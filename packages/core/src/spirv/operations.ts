@@ -1,5 +1,5 @@
 /** The operations that are one SPIR-V instruction with the same operands. */
-import { Op } from '../ir/ops.ts'
+import { Op, OP_COUNT } from '../ir/ops.ts'
 import type { ScalarClass } from '../ir/types.ts'
 import { Glsl, Opcode } from './numbers.generated.ts'
 
@@ -100,7 +100,7 @@ export function columnOf(scalar: ScalarClass): number {
 }
 
 function tableOf(rows: Row<number>[]): Uint16Array {
-  const table = new Uint16Array((Op.TerminateRay + 1) * COLUMNS)
+  const table = new Uint16Array(OP_COUNT * COLUMNS)
   for (const row of rows) {
     for (let column = 0; column < COLUMNS; column++) {
       table[row[0] * COLUMNS + column] = row[Math.min(column + 1, row.length - 1)]!

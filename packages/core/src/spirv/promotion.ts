@@ -1,6 +1,7 @@
 /** Finds the local variables that need no memory, and the branches and loops that assign to each. */
 import type { Block, Instruction, Module } from '../ir/module.ts'
-import { Op } from '../ir/ops.ts'
+import { Op, ownsBlocks } from '../ir/ops.ts'
+import { emptyList } from '../memory/lists.ts'
 import { intTable } from '../memory/slab.ts'
 
 /** Every edge out of a construct costs one step for each of these, so the bound keeps the work linear. */
@@ -18,7 +19,7 @@ export class Promotion {
   /** At least as many as the phis and initial values that promotion makes. */
   mostNewValues = 0
   private readonly assigned = new Map<Instruction, Instruction[]>()
-  private readonly open: OpenConstruct[] = []
+  private readonly open = emptyList<OpenConstruct>()
   /** For each promoted variable, the time of its declaration or latest store. For anything else, 0. */
   private readonly touchedAt: Int32Array
   private time = 1
@@ -38,24 +39,32 @@ export class Promotion {
   }
 
   private scan(block: Block): void {
-    for (let i = 0; i < block.length; i++) {
-      const instruction = block[i]
-      const { op, operands } = instruction
-      if (op === Op.Variable) {
-        this.touchedAt[instruction.id] = this.time
-        this.mostNewValues++
-      } else if (op === Op.Store) {
-        if (this.isPromoted(operands[0])) this.noteStore(operands[0])
-      } else if (instruction.blocks.length > 0) {
-        this.scanConstruct(instruction)
-      } else if (op !== Op.Load) {
-        for (let j = 0; j < operands.length; j++) this.touchedAt[operands[j].id] = 0
-      }
+    for (let next = this.scanStraight(block, 0); next < block.length; next = this.scanStraight(block, next + 1)) {
+      this.scanConstruct(block[next])
     }
   }
 
+  /** Gives the index of the next construct. */
+  private scanStraight(block: Block, first: number): number {
+    const { touchedAt } = this
+    for (let i = first; i < block.length; i++) {
+      const { op, operands, id } = block[i]
+      if (op === Op.Variable) {
+        touchedAt[id] = this.time
+        this.mostNewValues++
+      } else if (op === Op.Store) {
+        if (touchedAt[operands[0].id] !== 0) this.noteStore(operands[0])
+      } else if (ownsBlocks(op)) {
+        return i
+      } else if (op !== Op.Load) {
+        for (let j = 0; j < operands.length; j++) touchedAt[operands[j].id] = 0
+      }
+    }
+    return block.length
+  }
+
   private scanConstruct(construct: Instruction): void {
-    const assigned: Instruction[] = []
+    const assigned = emptyList<Instruction>()
     this.open.push({ openedAt: ++this.time, assigned })
     for (const block of construct.blocks) this.scan(block)
     this.open.pop()

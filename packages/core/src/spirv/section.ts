@@ -1,12 +1,13 @@
 import type { Opcode } from './numbers.generated.ts'
 
-const ABSENT = -1
 const FIRST_CAPACITY = 512
 /** A section that grew past this gives its memory back. */
 const KEPT_CAPACITY = 1 << 16
 
 /** Below this, making a view costs more than copying. */
 const LONGEST_COPIED_BY_HAND = 64
+
+const NOT_ASCII = /[\u0080-\uffff]/
 
 /** A growing run of instructions. */
 export class Section {
@@ -15,17 +16,17 @@ export class Section {
   length = 0
 
   /** An instruction of up to six operands. */
-  emit(opcode: Opcode, a = ABSENT, b = ABSENT, c = ABSENT, d = ABSENT, e = ABSENT, f = ABSENT): void {
+  emit(opcode: Opcode, a?: number, b?: number, c?: number, d?: number, e?: number, f?: number): void {
     const start = this.length
     if (start + 7 > this.words.length) this.grow()
     const words = this.words
     let end = start + 1
-    if (a !== ABSENT) words[end++] = a
-    if (b !== ABSENT) words[end++] = b
-    if (c !== ABSENT) words[end++] = c
-    if (d !== ABSENT) words[end++] = d
-    if (e !== ABSENT) words[end++] = e
-    if (f !== ABSENT) words[end++] = f
+    if (a !== undefined) words[end++] = a
+    if (b !== undefined) words[end++] = b
+    if (c !== undefined) words[end++] = c
+    if (d !== undefined) words[end++] = d
+    if (e !== undefined) words[end++] = e
+    if (f !== undefined) words[end++] = f
     words[start] = ((end - start) << 16) | opcode
     this.start = start
     this.length = end
@@ -38,18 +39,22 @@ export class Section {
     this.words[this.start] += 0x10000
   }
 
+  /** As UTF-8, with a zero byte after it. */
   addString(text: string): void {
-    const bytes = isAscii(text) ? undefined : new TextEncoder().encode(text)
-    const length = bytes === undefined ? text.length : bytes.length
+    const bytes = NOT_ASCII.test(text) ? encodeUtf8(text) : text
+    const first = this.length
+    const count = (bytes.length >> 2) + 1
+    while (first + count > this.words.length) this.grow()
+    const { words } = this
     let word = 0
-    for (let i = 0; i < length; i++) {
-      word |= (bytes === undefined ? text.charCodeAt(i) : bytes[i]) << ((i & 3) * 8)
-      if ((i & 3) === 3) {
-        this.add(word)
-        word = 0
-      }
+    for (let i = 0; i < bytes.length; i++) {
+      word |= bytes.charCodeAt(i) << ((i & 3) * 8)
+      words[first + (i >> 2)] = word
+      if ((i & 3) === 3) word = 0
     }
-    this.add(word)
+    words[first + count - 1] = word
+    words[this.start] += count << 16
+    this.length += count
   }
 
   copyTo(target: Uint32Array, offset: number): void {
@@ -70,9 +75,9 @@ export class Section {
   }
 }
 
-function isAscii(text: string): boolean {
-  for (let i = 0; i < text.length; i++) if (text.charCodeAt(i) > 0x7f) return false
-  return true
+/** Each character of the result is one byte. */
+function encodeUtf8(text: string): string {
+  return Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('')
 }
 
 /** The parts of a module, in order. */

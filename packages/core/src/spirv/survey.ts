@@ -2,8 +2,9 @@
 import type { SpirvVersion, Stage } from '../api/options.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
 import type { Position } from '../diagnostics/span.ts'
-import type { Block, Module, Resource } from '../ir/module.ts'
+import type { Instruction, Module, Resource } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
+import { visitByOp, visitorsByOp } from '../ir/walk.ts'
 import { derivesAfterDiscard } from './derivatives-after-discard.ts'
 
 export interface Survey {
@@ -13,13 +14,15 @@ export interface Survey {
   at: Position
   /** Ending the invocation at a `discard` would change the meaning, or be illegal there. */
   needsDemotion: boolean
-  hasDiscard: boolean
+  discardCount: number
   needsInterlock: boolean
   hasStreams: boolean
 }
 
+const RAY_STAGES: readonly Stage[] = ['raygeneration', 'intersection', 'anyhit', 'closesthit', 'miss', 'callable']
+
 export function isRayStage(stage: Stage): boolean {
-  return /^(raygeneration|intersection|anyhit|closesthit|miss|callable)$/.test(stage)
+  return RAY_STAGES.includes(stage)
 }
 
 export function hasWorkgroups(stage: Stage): boolean {
@@ -33,7 +36,7 @@ export function surveyModule(module: Module): Survey {
     reason: '',
     at: entry.at,
     needsDemotion: false,
-    hasDiscard: false,
+    discardCount: 0,
     needsInterlock: false,
     hasStreams: false,
   }
@@ -46,44 +49,44 @@ export function surveyModule(module: Module): Survey {
     if (binding.perPrimitive) raiseVersion(survey, 4, 'a per-primitive value', pointer.at)
     if (binding.stream) survey.hasStreams = true
   }
-  for (const { body } of module.functions) surveyBlock(survey, body, false)
+  for (const { body } of module.functions) visitByOp(body, NOTES, survey)
   survey.needsInterlock &&= stage === 'fragment'
   // An invocation has to reach the end of its critical section.
-  survey.needsDemotion ||= survey.needsInterlock || (survey.hasDiscard && derivesAfterDiscard(module))
+  survey.needsDemotion ||= survey.needsInterlock || (survey.discardCount > 0 && derivesAfterDiscard(module))
   return survey
 }
 
-function surveyBlock(survey: Survey, block: Block, isContinuing: boolean): void {
-  for (let i = 0; i < block.length; i++) {
-    const { op, data, blocks, at } = block[i]
-    switch (op) {
-      case Op.Subgroup:
-        raiseVersion(survey, 3, 'a wave operation', at)
-        break
-      case Op.Ray:
-      case Op.RayQueryGet:
-        raiseVersion(survey, 4, 'ray tracing', at)
-        break
-      case Op.IsHelperInvocation:
-        survey.needsDemotion = true
-        break
-      case Op.Discard:
-        survey.hasDiscard = true
-        survey.needsDemotion ||= isContinuing
-        break
-      case Op.Resource:
-        survey.needsInterlock ||= (data as Resource).isRasterizerOrdered
-        break
-      case Op.EmitVertex:
-      case Op.EndPrimitive:
-        survey.hasStreams ||= (data as number) > 0
-        break
-      default:
-        for (let j = 0; j < blocks.length; j++) {
-          surveyBlock(survey, blocks[j], isContinuing || (op === Op.Loop && j === 2))
-        }
-    }
-  }
+const NOTES = visitorsByOp<Survey>({
+  [Op.Subgroup]: (survey, { at }) => raiseVersion(survey, 3, 'a wave operation', at),
+  [Op.Ray]: noteRayTracing,
+  [Op.RayQueryGet]: noteRayTracing,
+  [Op.IsHelperInvocation]: (survey) => (survey.needsDemotion = true),
+  [Op.Discard]: noteDiscard,
+  [Op.Resource]: (survey, { data }) => (survey.needsInterlock ||= (data as Resource).isRasterizerOrdered),
+  [Op.EmitVertex]: noteStream,
+  [Op.EndPrimitive]: noteStream,
+  [Op.Loop]: noteLoop,
+})
+
+function noteRayTracing(survey: Survey, { at }: Instruction): void {
+  raiseVersion(survey, 4, 'ray tracing', at)
+}
+
+function noteDiscard(survey: Survey): void {
+  survey.discardCount++
+}
+
+function noteStream(survey: Survey, { data }: Instruction): void {
+  survey.hasStreams ||= (data as number) > 0
+}
+
+/** Nothing may end the invocation within a continuing block. */
+function noteLoop(survey: Survey, { blocks: [condition, body, continuing] }: Instruction): void {
+  visitByOp(condition, NOTES, survey)
+  visitByOp(body, NOTES, survey)
+  const { discardCount } = survey
+  visitByOp(continuing, NOTES, survey)
+  survey.needsDemotion ||= survey.discardCount > discardCount
 }
 
 function raiseVersion(survey: Survey, minor: number, reason: string, at: Position): void {

@@ -2,6 +2,7 @@ import { WHOLE_FILE } from '../diagnostics/span.ts'
 import { Instruction, NO_OPERANDS } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import type { Type } from '../ir/types.ts'
+import { objectTable } from '../memory/lists.ts'
 import { byteTable, intTable } from '../memory/slab.ts'
 
 /** What the writer knows of each instruction. It is kept here because the IR must not change: WGSL reads it too. */
@@ -19,8 +20,8 @@ export class ValueTable {
     this.bound = bound
     this.ids = intTable(bound + mostNewValues)
     this.isLive = byteTable(bound + mostNewValues)
-    this.replacements = new Array<Instruction | undefined>(bound + mostNewValues)
-    this.contents = new Array<Instruction>(mostNewValues > 0 ? bound : 0)
+    this.replacements = objectTable(bound + mostNewValues)
+    this.contents = objectTable(mostNewValues > 0 ? bound : 0) as Instruction[]
   }
 
   resolve(value: Instruction): Instruction {

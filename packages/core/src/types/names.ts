@@ -114,18 +114,24 @@ export const UNSUPPORTED_TYPES: ReadonlyMap<string, string> = new Map([
 const SHAPE_TEMPLATES = ['vector', 'matrix', 'InputPatch', 'OutputPatch']
 
 type NameKind = 'type' | 'template'
-let otherNames: Map<string, NameKind> | undefined
+
+/** All but the vectors and matrices. */
+let nameKinds: Map<string, NameKind> | undefined
+
+function listNameKinds(): Map<string, NameKind> {
+  const kinds = new Map<string, NameKind>()
+  const types = [...Object.keys(SCALARS), 'void', 'string', ...FLAG_TYPES, ...builtinStructNames()]
+  const templates = [...objectTraitsByName().keys(), ...SHAPE_TEMPLATES, ...UNSUPPORTED_TYPES.keys()]
+  for (const name of types) kinds.set(name, 'type')
+  for (const name of templates) kinds.set(name, 'template')
+  return kinds
+}
 
 /** What a name such as `float4x4`, `vector` or `Texture2D` is, if it is built in. */
 export function builtinNameKind(name: string): NameKind | undefined {
-  if (otherNames === undefined) {
-    otherNames = new Map()
-    for (const type of ['void', 'string', ...FLAG_TYPES, ...builtinStructNames()]) otherNames.set(type, 'type')
-    for (const template of [...objectTraitsByName().keys(), ...SHAPE_TEMPLATES, ...UNSUPPORTED_TYPES.keys()]) {
-      otherNames.set(template, 'template')
-    }
-  }
-  return numericTypeNamed(name) === undefined ? otherNames.get(name) : 'type'
+  const endsInDigit = name.charCodeAt(name.length - 1) <= DIGIT_ZERO + 9
+  if (endsInDigit && numericTypeNamed(name) !== undefined) return 'type'
+  return (nameKinds ??= listNameKinds()).get(name)
 }
 
 /** For suggestions. */

@@ -27,6 +27,7 @@ export class NumericType {
   readonly bits: 16 | 32 | 64
   readonly rank: number
   readonly isLiteral: boolean
+  readonly isInteger: boolean
   readonly name: string
   private readonly shapes: (NumericType | undefined)[]
 
@@ -40,6 +41,7 @@ export class NumericType {
     this.bits = traits.bits
     this.rank = traits.rank
     this.isLiteral = traits.isLiteral
+    this.isInteger = traits.class === 'int' || traits.class === 'uint'
     this.name = traits.name + (shape === 'matrix' ? `${rows}x${columns}` : shape === 'vector' ? columns : '')
     this.shapes = traits instanceof NumericType ? traits.shapes : []
   }
@@ -60,12 +62,9 @@ export class NumericType {
 
   /** This shape, made of the scalar of `other`. */
   withScalar(other: NumericType): NumericType {
+    if (this.scalar === other.scalar) return this
     if (this.shape === 'scalar') return other.scalar
     return this.shape === 'vector' ? other.vector(this.columns) : other.matrix(this.rows, this.columns)
-  }
-
-  get isInteger(): boolean {
-    return this.class === 'int' || this.class === 'uint'
   }
 }
 

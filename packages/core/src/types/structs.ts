@@ -1,4 +1,5 @@
 import { type Span, WHOLE_FILE } from '../diagnostics/span.ts'
+import { emptyList } from '../memory/lists.ts'
 import { Modifier } from '../parse/modifiers.ts'
 import { FLOAT } from './numeric.ts'
 import {
@@ -21,8 +22,8 @@ export function createStruct(name: string, span: Span): StructType {
   return {
     kind: 'struct',
     name,
-    fields: [],
-    slots: [],
+    fields: emptyList(),
+    slots: emptyList(),
     isComplete: false,
     leafCount: 0,
     holdsObjects: false,
