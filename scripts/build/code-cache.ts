@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import type { IncludeResolver } from '../../packages/core/src/api/options.ts'
 import { openCompilerScript } from '../../packages/core/src/cache/compiler-script.ts'
 import { DIST } from './dist.ts'
@@ -16,6 +17,9 @@ const resolveInclude: IncludeResolver = (path) => {
  */
 export function makeCodeCache(): Buffer {
   const { script, compiler } = openCompilerScript(resolve(DIST))
+  // The cache also tells which functions reached the baseline compiler, and V8 then compiles those at their first call.
+  // That would be a quarter of the first shader's time. The flag is put back, since a cache is tied to the flags.
+  setFlagsFromString('--no-sparkplug')
   for (const fileName of readdirSync(WARM_UP).filter((name) => name.endsWith('.hlsl'))) {
     const source = readFileSync(join(WARM_UP, fileName), 'utf8')
     try {
@@ -35,5 +39,6 @@ export function makeCodeCache(): Buffer {
       console.warn(`The code cache is incomplete, because ${fileName} did not compile:\n${(error as Error).message}`)
     }
   }
+  setFlagsFromString('--sparkplug')
   return script.createCachedData()
 }
