@@ -14,10 +14,8 @@ import { requireValueType, UNKNOWN_TYPE, unqualified, withMajorness } from './ty
 
 export function resolveBuiltinType(checker: Checker, name: Name): QualifiedType | undefined {
   const text = builtinSpelling(name)
-  return checker.numericTypes.get(text) ?? resolveAnew(checker, name, text)
-}
-
-function resolveAnew(checker: Checker, name: Name, text: string): QualifiedType | undefined {
+  const known = checker.numericTypes.get(text)
+  if (known !== undefined) return known
   const type = builtinType(checker, name, text)
   if (type === undefined) return undefined
   const resolved = unqualified(type)

@@ -10,6 +10,7 @@ enum Exit {
 }
 
 export function canRunOffEnd(statements: Statement[]): boolean {
+  if (statements.at(-1)?.kind === 'return') return false
   return (exitsOfList(statements) & Exit.Next) !== 0
 }
 

@@ -7,6 +7,9 @@ import { isPure, Op } from './ops.ts'
 import type { ControlHint, Payload } from './payloads.ts'
 import { BOOL, partType, scalarOf, type ScalarType, type Type, vectorOf, VOID, withScalar } from './types.ts'
 
+/** Gives a value that is equal to the operation's, and appends the operation if there is none. */
+type Reuse = (op: Op, type: Type, operands: Instruction[], data: Payload) => Instruction
+
 /** Appends instructions to a block, folding those whose result is already known. */
 export class Builder {
   readonly module: Module
@@ -14,8 +17,10 @@ export class Builder {
   block: Block = emptyList()
   /** Given to each new instruction. */
   at: Position = WHOLE_FILE
+  private readonly reuse: Reuse | undefined
 
-  constructor(module: Module) {
+  constructor(module: Module, reuse?: Reuse) {
+    this.reuse = reuse
     this.module = module
     this.constants = module.constants
   }
@@ -26,9 +31,10 @@ export class Builder {
     return fold(this, op, type, operands, data) ?? this.appendPure(op, type, operands, data)
   }
 
-  /** Emits a pure operation without folding. A pass may override it, to reuse an equal value. */
+  /** Emits a pure operation without folding, unless an equal value can be reused. */
   appendPure(op: Op, type: Type, operands: Instruction[], data?: Payload): Instruction {
-    return this.append(op, type, operands, data)
+    const { reuse } = this
+    return reuse === undefined ? this.append(op, type, operands, data) : reuse(op, type, operands, data)
   }
 
   /** Emits without folding. */

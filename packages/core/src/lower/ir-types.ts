@@ -4,7 +4,8 @@ import { sampledScalarOf } from '../interface/image-formats.ts'
 import { isOneVector, type MemoryLayout, vectorCount } from '../interface/layout.ts'
 import { bufferLayoutOf } from '../interface/resources.ts'
 import * as ir from '../ir/types.ts'
-import type { NumericType } from '../types/numeric.ts'
+import { objectTable } from '../memory/lists.ts'
+import { NUMERIC_TYPE_BOUND, type NumericType } from '../types/numeric.ts'
 import { isBlockObject } from '../types/objects.ts'
 import { numericOf, type ObjectType, type StructType, type Type } from '../types/types.ts'
 import { hasRows } from './values.ts'
@@ -18,6 +19,13 @@ const SCALARS = {
 
 function scalarType(type: Pick<NumericType, 'class' | 'bits'>): ir.ScalarType {
   return SCALARS[type.class][type.bits]
+}
+
+/** By the id of a scalar or vector. These types belong to no module. */
+const vectorTypes = objectTable<ir.Type>(NUMERIC_TYPE_BOUND)
+
+function lowerVector(type: NumericType): ir.Type {
+  return (vectorTypes[type.id] = ir.vectorOf(scalarType(type), type.size))
 }
 
 /** A bool takes a whole word in a buffer. */
@@ -55,6 +63,7 @@ export class TypeLowering {
   }
 
   value(type: Type): ir.Type {
+    if (type.kind === 'numeric' && type.rows === 1) return vectorTypes[type.id] ?? lowerVector(type)
     switch (type.kind) {
       case 'numeric':
         return this.numeric(type)

@@ -29,8 +29,9 @@ export function setAt<T>(list: T[], index: number, item: T): void {
 
 /** For what a pass knows of each instruction, by id. It starts with nothing set. */
 export function objectTable<T>(length: number): (T | undefined)[] {
-  const table = emptyList<T | undefined>()
-  table.length = length
+  const table = new Array<T | undefined>(Math.max(length, 1))
+  // The first item that is no number decides the kind.
+  table[0] = undefined
   return table
 }
 

@@ -23,6 +23,7 @@ export function parseNumber(p: Parser): IntegerSyntax | FloatSyntax {
   const at = p.at++
   const text = p.texts[at]
   const last = text.charCodeAt(text.length - 1) | Char.LowerCaseBit
+  if (text.length === 1) return integer(at, last - Char.Zero)
   if (PLAIN_INTEGER.test(text)) return integer(at, parseInt(text), last === Char.LowerU)
   if (!PLAIN_FLOAT.test(text)) return parseUnusualNumber(p, at, text)
   return { kind: 'float', start: at, end: at, value: parseFloat(text), suffix: last === Char.LowerF ? 'f' : '' }

@@ -9,6 +9,7 @@ import { Op } from '../ir/ops.ts'
 import type { ImageAccess } from '../ir/payloads.ts'
 import { type ArrayType, holdsHandles, plainMember, type Type, U32, VOID } from '../ir/types.ts'
 import { forEachInstruction, replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
+import { objectTable } from '../memory/lists.ts'
 
 const LONGEST_COPIED_ARRAY = 1024
 const NUMBERS_OF_UNBOUNDED_ARRAY = 2 ** 24
@@ -27,7 +28,7 @@ class HandleNumbering {
   private readonly reporter: Reporter
   private readonly requireRoom: () => void
   private readonly builder: Builder
-  private readonly replacements: Replacements = []
+  private readonly replacements: Replacements = objectTable(0)
   /** The first number of each resource that is carried anywhere, in rising order. */
   private readonly firstNumbers = new Map<Resource, number>()
   private readonly numberedTypes = new Map<Type, Type>()

@@ -36,12 +36,16 @@ class Inliner {
   private readonly policy: InliningPolicy
   private readonly facts = new Map<IrFunction, FunctionFacts>()
   private readonly kept = new Set<IrFunction>()
+  /** For parameters and calls. */
   private readonly replacements: Replacements
+  /** The latest copy of each instruction. */
+  private readonly copies: Replacements
 
   constructor(module: Module, policy: InliningPolicy) {
     this.module = module
     this.policy = policy
     this.replacements = objectTable(module.bound)
+    this.copies = objectTable(module.bound)
   }
 
   run(): void {
@@ -55,7 +59,7 @@ class Inliner {
     for (const caller of kept) {
       for (const { id } of caller.parameters) this.replacements[id] = undefined
       const body: Block = emptyList()
-      this.expand(caller.body, caller.body.length, body, false, 0, false)
+      this.expand(caller.body, caller.body.length, body, 0, false)
       caller.body = body
     }
     module.functions = module.functions.filter((callee) => kept.has(callee))
@@ -80,77 +84,69 @@ class Inliner {
     }
   }
 
-  /** Appends the first `count` instructions of `source` to `target`. Gives whether they end it. */
-  private expand(
-    source: Block,
-    count: number,
-    target: Block,
-    copies: boolean,
-    depth: number,
-    isInLoopHead: boolean,
-  ): boolean {
+  /** Moves the first `count` instructions of `source` to `target`. Gives whether they end it. */
+  private expand(source: Block, count: number, target: Block, depth: number, isInLoopHead: boolean): boolean {
     for (let next = 0; next < count; next++) {
-      if (!copies) next = this.moveStraight(source, next, count, target)
+      next = this.moveStraight(source, next, count, target)
       if (next === count) break
-      const original = source[next]
-      const instruction = copies ? copyInstruction(this.module, original) : original
-      replaceOperands(instruction, this.replacements)
-      this.replacements[original.id] = copies ? instruction : undefined
-      if (instruction.op === Op.Call && this.inlineCall(instruction, original, target, depth, isInLoopHead)) {
+      const instruction = source[next]
+      if (instruction.op === Op.Call && this.inlineCall(instruction, target, depth, isInLoopHead)) {
         if (target.length > 0 && isTerminator(target[target.length - 1].op)) return true
         continue
       }
       target.push(instruction)
-      if (!ownsBlocks(original.op)) continue
-      instruction.blocks = mapList(original.blocks, (block, i) => {
+      const { op, blocks } = instruction
+      for (let i = 0; i < blocks.length; i++) {
         const expanded: Block = emptyList()
-        const isHead = isInLoopHead || (original.op === Op.Loop && i !== 1)
-        this.expand(block, block.length, expanded, copies, depth + 1, isHead)
-        return expanded
-      })
+        this.expand(blocks[i], blocks[i].length, expanded, depth + 1, isInLoopHead || (op === Op.Loop && i !== 1))
+        blocks[i] = expanded
+      }
     }
     return false
   }
 
-  /** Moves instructions up to the next call or construct, and gives its index. */
+  /** Gives the index of the next call or construct, which has its new operands but is not moved yet. */
   private moveStraight(source: Block, first: number, count: number, target: Block): number {
-    const { replacements } = this
     for (let i = first; i < count; i++) {
       const instruction = source[i]
-      if (instruction.op >= Op.Call) return i
-      replaceOperands(instruction, replacements)
-      replacements[instruction.id] = undefined
+      replaceOperands(instruction, this.replacements)
+      if (instruction.op === Op.Call || ownsBlocks(instruction.op)) return i
       target.push(instruction)
     }
     return count
   }
 
-  private inlineCall(
-    call: Instruction,
-    original: Instruction,
-    target: Block,
-    depth: number,
-    isInLoopHead: boolean,
-  ): boolean {
-    const { policy, replacements } = this
+  private inlineCall(call: Instruction, target: Block, depth: number, isInLoopHead: boolean): boolean {
+    const { module, policy, replacements } = this
     const callee = call.data as IrFunction
     const facts = this.facts.get(callee)!
     const isForced = policy.force !== undefined
     const inlining = policy.decide(callee, facts)
     const fits = depth + facts.depth < DEEPEST_INLINING && !(isInLoopHead && facts.hasJumps && !isForced)
-    if (inlining === 'keep' || !fits || !unifyReturns(this.module, callee, facts.returns, isForced)) {
+    if (inlining === 'keep' || !fits || !unifyReturns(module, callee, facts.returns, isForced)) {
       this.kept.add(callee)
       return false
     }
     policy.force?.()
-    const { body, parameters } = callee
+    const { parameters } = callee
+    const body = inlining === 'copy' ? this.copyBlock(callee.body) : callee.body
     const last = body.at(-1)
     const hasReturn = last?.op === Op.Return
     facts.returns = hasReturn ? 1 : 0
     for (let i = 0; i < parameters.length; i++) replacements[parameters[i].id] = call.operands[i]
-    this.expand(body, hasReturn ? body.length - 1 : body.length, target, inlining === 'copy', depth + 1, isInLoopHead)
+    this.expand(body, hasReturn ? body.length - 1 : body.length, target, depth + 1, isInLoopHead)
     const result = hasReturn ? (last.operands[0] as Instruction | undefined) : undefined
-    replacements[original.id] = result && (replacements[result.id] ?? result)
+    replacements[call.id] = result && (replacements[result.id] ?? result)
     return true
+  }
+
+  private copyBlock(block: Block): Block {
+    return mapList(block, (original) => {
+      const copy = copyInstruction(this.module, original)
+      replaceOperands(copy, this.copies)
+      this.copies[original.id] = copy
+      if (ownsBlocks(copy.op)) copy.blocks = mapList(original.blocks, (inner) => this.copyBlock(inner))
+      return copy
+    })
   }
 }

@@ -8,13 +8,14 @@ import { type Block, type Global, type Instruction, type Module, Space } from '.
 import { isConstant, isPure, Op } from '../ir/ops.ts'
 import { scalarOf } from '../ir/types.ts'
 import { forEachInstruction, replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
+import { objectTable } from '../memory/lists.ts'
 
 const VERTICES_OF_TRIANGLE = 3
 const DEEPEST_TRACE = 64
 
 export function traceInputs(module: Module, reporter: Reporter): void {
   const builder = new Builder(module)
-  const replacements: Replacements = []
+  const replacements: Replacements = objectTable(0)
   /** The accesses that already choose a vertex. */
   const byVertex = new Set<Instruction>()
 

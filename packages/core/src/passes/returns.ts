@@ -4,6 +4,7 @@ import { type Block, type Instruction, type IrFunction, type Module, NO_OPERANDS
 import { Op } from '../ir/ops.ts'
 import { BOOL, VOID } from '../ir/types.ts'
 import { forEachInstruction } from '../ir/walk.ts'
+import { emptyList } from '../memory/lists.ts'
 
 /** Each one nests the rest of the function one level deeper. */
 const MOST_RETURNS_MOVED = 16
@@ -75,7 +76,7 @@ export function unifyReturns(module: Module, callee: IrFunction, returnCount: nu
     builder.store(hasReturned, builder.constants.bool(false))
     const once = builder.nested(() => rewrite(body))
     builder.loop(
-      [],
+      emptyList(),
       once,
       builder.nested(() => builder.append(Op.BreakUnless, VOID, [builder.constants.bool(false)])),
     )

@@ -5,11 +5,11 @@
 import { Builder } from '../ir/builder.ts'
 import { fold } from '../ir/fold.ts'
 import { type Block, type Global, type Instruction, type Module, type Resource, Space } from '../ir/module.ts'
-import { hasEffect, isConstant, isPure, isTerminator, Op } from '../ir/ops.ts'
+import { hasEffect, isConstant, isPure, isTerminator, Op, OP_COUNT } from '../ir/ops.ts'
 import type { Payload } from '../ir/payloads.ts'
 import { holdsHandles, partCount, type Type } from '../ir/types.ts'
 import { replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
-import { emptyList, mapList, objectTable } from '../memory/lists.ts'
+import { denseTable, emptyList, mapList, objectTable } from '../memory/lists.ts'
 import { type Slot, SlotSurvey } from './slots.ts'
 import { ValueTable } from './value-table.ts'
 
@@ -26,7 +26,8 @@ export function simplify(module: Module, scope: Scope): void {
 /** The epoch of a value that depends on no memory that can change. */
 const TIMELESS = 0
 
-class Simplifier extends Builder {
+class Simplifier {
+  private readonly builder: Builder
   private readonly survey: SlotSurvey
   private readonly isThorough: boolean
   private readonly replacements: Replacements
@@ -38,28 +39,28 @@ class Simplifier extends Builder {
   private readonly formerValues = emptyList<Instruction | undefined>()
 
   constructor(module: Module, survey: SlotSurvey, isThorough: boolean) {
-    super(module)
+    this.builder = new Builder(module, isThorough ? this.reuse.bind(this) : undefined)
     this.survey = survey
     this.isThorough = isThorough
     this.replacements = objectTable(module.bound)
   }
 
-  /** The folder emits through here too, so what it makes is shared like the rest. */
-  override appendPure(op: Op, type: Type, operands: Instruction[], data?: Payload): Instruction {
-    if (!this.isThorough) return this.append(op, type, operands, data)
+  /** What the folder emits is shared like the rest. */
+  private reuse(op: Op, type: Type, operands: Instruction[], data: Payload): Instruction {
     let value = this.table.find(op, type, operands, data, TIMELESS)
-    if (value === undefined) this.table.add((value = this.append(op, type, operands, data)), TIMELESS)
+    if (value === undefined) this.table.add((value = this.builder.append(op, type, operands, data)), TIMELESS)
     return value
   }
 
   rewriteNested(source: Block): Block {
-    const { block: outer, changedSlots, formerValues } = this
+    const { changedSlots, formerValues } = this
+    const outer = this.builder.block
     const changes = changedSlots.length
     const { mark } = this.table
     const rewritten: Block = emptyList()
-    this.block = rewritten
+    this.builder.block = rewritten
     this.rewrite(source)
-    this.block = outer
+    this.builder.block = outer
     this.table.forgetSince(mark)
     while (changedSlots.length > changes) changedSlots.pop()!.value = formerValues.pop()
     return rewritten
@@ -69,22 +70,19 @@ class Simplifier extends Builder {
   private rewrite(source: Block): boolean {
     for (let i = 0; i < source.length; i++) {
       const instruction = source[i]
-      const { op } = instruction
-      this.at = instruction.at
-      if (op === Op.Load) this.replacements[instruction.id] = this.rewriteLoad(instruction)
-      else if (op === Op.Access) this.rewriteAccess(instruction)
-      else if (isPure(op)) this.replacements[instruction.id] = this.rewritePure(instruction)
-      else if (op === Op.Store) this.rewriteStore(instruction)
-      else if (op === Op.Variable) this.rewriteVariable(instruction)
+      this.builder.at = instruction.at
+      const rule = MEMORY_RULES[instruction.op]
+      if (rule !== undefined) rule.call(this, instruction)
+      else if (isPure(instruction.op)) this.rewritePure(instruction)
       else if (this.rewriteOther(instruction)) return true
     }
     return false
   }
 
-  private rewritePure(instruction: Instruction): Instruction {
+  private rewritePure(instruction: Instruction): void {
     replaceOperands(instruction, this.replacements)
-    const { op, type, operands, data } = instruction
-    return fold(this, op, type, operands, data) ?? this.share(instruction, TIMELESS)
+    const { id, op, type, operands, data } = instruction
+    this.replacements[id] = fold(this.builder, op, type, operands, data) ?? this.share(instruction, TIMELESS)
   }
 
   private share(instruction: Instruction, epoch: number): Instruction {
@@ -93,7 +91,7 @@ class Simplifier extends Builder {
       if (known !== undefined) return known
       this.table.add(instruction, epoch)
     }
-    this.block.push(instruction)
+    this.builder.block.push(instruction)
     return instruction
   }
 
@@ -103,7 +101,7 @@ class Simplifier extends Builder {
     const isDecided = (op === Op.If || op === Op.BreakUnless) && operands[0].op === Op.Constant
     if (isDecided && op === Op.If) return this.rewrite(blocks[operands[0].data === 1 ? 0 : 1])
     if (isDecided && operands[0].data === 1) return false
-    this.block.push(instruction)
+    this.builder.block.push(instruction)
     if (op === Op.Loop) this.forgetStoresIn(instruction)
     for (let i = 0; i < blocks.length; i++) {
       if (op === Op.Loop) this.epoch++
@@ -132,9 +130,9 @@ class Simplifier extends Builder {
     slot.value = value
   }
 
-  private rewriteVariable(instruction: Instruction): void {
+  rewriteVariable(instruction: Instruction): void {
     const slot = this.survey.slots[instruction.id]
-    if (slot === undefined) this.block.push(instruction)
+    if (slot === undefined) this.builder.block.push(instruction)
     else this.declare(slot, instruction.name, instruction)
   }
 
@@ -149,13 +147,13 @@ class Simplifier extends Builder {
       }
       return
     }
-    if (original !== undefined) this.block.push(original)
-    slot.variable = original ?? this.variable(type, name)
+    if (original !== undefined) this.builder.block.push(original)
+    slot.variable = original ?? this.builder.variable(type, name)
     // Any value will do for one that is undefined, and a constant lets a vector be built from its parts at once.
-    if (slot.isTracked && type.kind === 'vector') this.remember(slot, this.constants.splat(type, 0))
+    if (slot.isTracked && type.kind === 'vector') this.remember(slot, this.builder.constants.splat(type, 0))
   }
 
-  private rewriteAccess(instruction: Instruction): void {
+  rewriteAccess(instruction: Instruction): void {
     const { slots } = this.survey
     if (slots[instruction.operands[0].id]?.isTracked) {
       this.replacements[instruction.id] = slots[instruction.id]?.variable
@@ -166,18 +164,22 @@ class Simplifier extends Builder {
     const index = instruction.operands[1]
     // The targets refuse a constant index that is out of range, though its result is merely undefined.
     if (index.op === Op.Constant && isOutOfRange(index.data as number, partCount(whole.type))) {
-      instruction.operands[1] = this.constants.int(0)
+      instruction.operands[1] = this.builder.constants.int(0)
     }
     this.replacements[instruction.id] = this.share(instruction, TIMELESS)
   }
 
-  private rewriteLoad(instruction: Instruction): Instruction {
+  rewriteLoad(instruction: Instruction): void {
+    this.replacements[instruction.id] = this.loadedValue(instruction)
+  }
+
+  private loadedValue(instruction: Instruction): Instruction {
     const original = instruction.operands[0]
     const slot = this.survey.slots[original.id]
     if (slot?.isTracked) return this.loadSlot(slot)
     const vector = this.trackedVector(original)
     if (vector !== undefined)
-      return this.emit(Op.ExtractDynamic, instruction.type, [this.loadSlot(vector), this.indexOf(original)])
+      return this.builder.emit(Op.ExtractDynamic, instruction.type, [this.loadSlot(vector), this.indexOf(original)])
     replaceOperands(instruction, this.replacements)
     const pointer = instruction.operands[0]
     const root = rootOf(pointer)
@@ -201,14 +203,14 @@ class Simplifier extends Builder {
     if (slot.value !== undefined) return slot.value
     if (slot.variable === undefined) {
       const parts = mapList(slot.parts!, (part) => this.loadSlot(part!))
-      return this.construct(slot.type, parts)
+      return this.builder.construct(slot.type, parts)
     }
-    const value = this.load(slot.variable)
+    const value = this.builder.load(slot.variable)
     if (slot.isTracked) this.remember(slot, value)
     return value
   }
 
-  private rewriteStore(instruction: Instruction): void {
+  rewriteStore(instruction: Instruction): void {
     const pointer = instruction.operands[0]
     const given = instruction.operands[1]
     const value = this.replacements[given.id] ?? given
@@ -222,25 +224,35 @@ class Simplifier extends Builder {
       )
     }
     replaceOperands(instruction, this.replacements)
-    this.block.push(instruction)
+    this.builder.block.push(instruction)
     this.epoch++
   }
 
   private withComponent(vector: Instruction, index: number, component: Instruction): Instruction {
-    if (!isConstant(vector.op)) return this.insert(vector, index, component)
-    return this.construct(vector.type, vector.operands.with(index, component))
+    if (!isConstant(vector.op)) return this.builder.insert(vector, index, component)
+    return this.builder.construct(vector.type, vector.operands.with(index, component))
   }
 
   private storeSlot(slot: Slot, value: Instruction): void {
     if (slot.variable === undefined) {
-      slot.parts!.forEach((part, i) => this.storeSlot(part!, this.extract(value, i)))
+      slot.parts!.forEach((part, i) => this.storeSlot(part!, this.builder.extract(value, i)))
       return
     }
-    this.store(slot.variable, value)
+    this.builder.store(slot.variable, value)
     if (slot.isTracked) this.remember(slot, value)
     else this.epoch++
   }
 }
+
+type Rule = (this: Simplifier, instruction: Instruction) => void
+
+/** For the operations on memory. */
+const MEMORY_RULES = denseTable<Rule | undefined>(OP_COUNT, undefined, {
+  [Op.Access]: Simplifier.prototype.rewriteAccess,
+  [Op.Variable]: Simplifier.prototype.rewriteVariable,
+  [Op.Load]: Simplifier.prototype.rewriteLoad,
+  [Op.Store]: Simplifier.prototype.rewriteStore,
+})
 
 function isOutOfRange(index: number, count: number): boolean {
   return index < 0 || (count > 0 && index >= count)

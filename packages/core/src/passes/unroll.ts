@@ -5,6 +5,7 @@ import { fold } from '../ir/fold.ts'
 import type { Block, Instruction, Module } from '../ir/module.ts'
 import { isConstant, isPure, isTerminator, Op } from '../ir/ops.ts'
 import { copyInstruction, forEachInstruction, type Replacements, replaceOperands, rootOf } from '../ir/walk.ts'
+import { objectTable } from '../memory/lists.ts'
 
 /** The constants that variables hold and that instructions give. */
 type Known = Map<Instruction, Instruction>
@@ -25,7 +26,7 @@ class Unroller {
   private readonly isWanted: (instruction: Instruction) => boolean
   /** Takes whatever folding emits while a loop is only being tried out. */
   private readonly scratch: Builder
-  private readonly copies: Replacements = []
+  private readonly copies: Replacements = objectTable(0)
   private stepsTried = 0
 
   constructor(module: Module, isWanted: (instruction: Instruction) => boolean) {

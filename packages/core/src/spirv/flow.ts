@@ -74,7 +74,30 @@ class FlowBuilder implements FlowGraph {
   walk(block: Block): void {
     for (let next = 0; next < block.length && this.isReachable; next++) {
       next = this.walkStraight(block, next)
-      if (next < block.length) this.walkControl(block[next])
+      if (next === block.length) return
+      const instruction = block[next]
+      switch (instruction.op) {
+        case Op.If:
+          this.walkIf(instruction)
+          break
+        case Op.Switch:
+          this.walkSwitch(instruction)
+          break
+        case Op.Loop:
+          this.walkLoop(instruction)
+          break
+        case Op.BreakUnless:
+          this.breakUnless(instruction, new BasicBlock())
+          break
+        case Op.Break:
+          this.branchTo(this.breakJoin!)
+          break
+        case Op.Continue:
+          this.branchTo(this.continueJoin!)
+          break
+        default:
+          this.leave(instruction)
+      }
     }
   }
 
@@ -98,25 +121,6 @@ class FlowBuilder implements FlowGraph {
       }
     }
     return block.length
-  }
-
-  private walkControl(instruction: Instruction): void {
-    switch (instruction.op) {
-      case Op.If:
-        return this.walkIf(instruction)
-      case Op.Switch:
-        return this.walkSwitch(instruction)
-      case Op.Loop:
-        return this.walkLoop(instruction)
-      case Op.BreakUnless:
-        return this.breakUnless(instruction, new BasicBlock())
-      case Op.Break:
-        return this.branchTo(this.breakJoin!)
-      case Op.Continue:
-        return this.branchTo(this.continueJoin!)
-      default:
-        return this.leave(instruction)
-    }
   }
 
   private walkIf(construct: Instruction): void {

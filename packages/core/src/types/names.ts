@@ -113,24 +113,30 @@ export const UNSUPPORTED_TYPES: ReadonlyMap<string, string> = new Map([
 
 const SHAPE_TEMPLATES = ['vector', 'matrix', 'InputPatch', 'OutputPatch']
 
+// prettier-ignore
+const SHAPES = [
+  '', '1', '2', '3', '4',
+  '1x1', '1x2', '1x3', '1x4', '2x1', '2x2', '2x3', '2x4', '3x1', '3x2', '3x3', '3x4', '4x1', '4x2', '4x3', '4x4',
+]
+
 type NameKind = 'type' | 'template'
 
-/** All but the vectors and matrices. */
 let nameKinds: Map<string, NameKind> | undefined
 
 function listNameKinds(): Map<string, NameKind> {
   const kinds = new Map<string, NameKind>()
-  const types = [...Object.keys(SCALARS), 'void', 'string', ...FLAG_TYPES, ...builtinStructNames()]
-  const templates = [...objectTraitsByName().keys(), ...SHAPE_TEMPLATES, ...UNSUPPORTED_TYPES.keys()]
-  for (const name of types) kinds.set(name, 'type')
-  for (const name of templates) kinds.set(name, 'template')
+  for (const scalar in SCALARS) {
+    for (let i = 0; i < SHAPES.length; i++) kinds.set(scalar + SHAPES[i], 'type')
+  }
+  for (const name of ['void', 'string', ...FLAG_TYPES, ...builtinStructNames()]) kinds.set(name, 'type')
+  for (const name of [...objectTraitsByName().keys(), ...SHAPE_TEMPLATES, ...UNSUPPORTED_TYPES.keys()]) {
+    kinds.set(name, 'template')
+  }
   return kinds
 }
 
 /** What a name such as `float4x4`, `vector` or `Texture2D` is, if it is built in. */
 export function builtinNameKind(name: string): NameKind | undefined {
-  const endsInDigit = name.charCodeAt(name.length - 1) <= DIGIT_ZERO + 9
-  if (endsInDigit && numericTypeNamed(name) !== undefined) return 'type'
   return (nameKinds ??= listNameKinds()).get(name)
 }
 

@@ -14,8 +14,14 @@ interface ScalarTraits {
   readonly isLiteral: boolean
 }
 
+const SHAPES_A_SCALAR = 21
+const RANK_COUNT = 18
+export const NUMERIC_TYPE_BOUND = RANK_COUNT * SHAPES_A_SCALAR
+
 export class NumericType {
   readonly kind = 'numeric'
+  /** Below `NUMERIC_TYPE_BOUND`, to index arrays by. */
+  readonly id: number
   readonly shape: Shape
   /** 1 for a scalar or a vector. */
   readonly rows: number
@@ -32,6 +38,8 @@ export class NumericType {
   private readonly shapes: (NumericType | undefined)[]
 
   constructor(traits: ScalarTraits | NumericType, shape: Shape = 'scalar', rows = 1, columns = 1) {
+    this.id =
+      traits.rank * SHAPES_A_SCALAR + (shape === 'scalar' ? 0 : shape === 'vector' ? columns : rows * 4 + columns)
     this.shape = shape
     this.rows = rows
     this.columns = columns
