@@ -3,7 +3,7 @@ import type { SourceOptions } from './api/options.ts'
 import type { CompileAllResult, CompileResult } from './api/result.ts'
 import { validateOptions } from './api/validate-options.ts'
 import { chooseEntryPoint, listEntryPoints } from './interface/stage/index.ts'
-import { analyze, generate } from './pipeline.ts'
+import { type Analysis, generate, withAnalysis } from './pipeline.ts'
 
 export {
   CompileError,
@@ -21,8 +21,11 @@ const SOURCE_KEYS = ['fileName', 'resolveInclude', 'bindingRules', 'meansAsGlsla
 /** Compiles one entry point. A fault in the shader is a `CompileError`, and one in the options a `TypeError`. */
 export function compile(source: string, options: SourceOptions = {}): CompileResult {
   validateArguments(source, options)
-  const analysis = analyze(source, options)
-  const { program, reporter, includes } = analysis
+  return withAnalysis(source, options, generateChosen)
+}
+
+function generateChosen(analysis: Analysis): CompileResult {
+  const { program, options, reporter, includes } = analysis
   const { spirv, reflection, wgsl } = generate(analysis, chooseEntryPoint(program, options, reporter))
   const result: CompileResult = { spirv, reflection, warnings: reporter.diagnostics, includes }
   if (wgsl !== undefined) result.wgsl = wgsl
@@ -32,8 +35,11 @@ export function compile(source: string, options: SourceOptions = {}): CompileRes
 /** Compiles every entry point of a file, reading and checking it once. */
 export function compileAll(source: string, options: SourceOptions = {}): CompileAllResult {
   validateArguments(source, options)
-  const analysis = analyze(source, options)
-  const { program, reporter, includes } = analysis
+  return withAnalysis(source, options, generateAll)
+}
+
+function generateAll(analysis: Analysis): CompileAllResult {
+  const { program, options, reporter, includes } = analysis
   const listed = listEntryPoints(program, options, reporter)
   const entryPoints = listed.entryPoints.map((entry) => generate(analysis, entry))
   const defaultEntryPoint = listed.defaultEntryPoint?.definition.name

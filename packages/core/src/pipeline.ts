@@ -7,6 +7,7 @@ import type { CompiledEntryPoint } from './api/result.ts'
 import { check } from './check/index.ts'
 import type { Program } from './check/tree.ts'
 import { Reporter } from './diagnostics/reporter.ts'
+import { HeaderReuse } from './headers/index.ts'
 import {
   assignBindings,
   assignWebgpuBindings,
@@ -37,11 +38,23 @@ export interface Analysis {
   readonly includes: string[]
 }
 
-export function analyze(source: string, options: PipelineOptions): Analysis {
+/** Gives `use` an analysis that leaves out what it can of the headers. */
+export function withAnalysis<T>(source: string, options: PipelineOptions, use: (analysis: Analysis) => T): T {
+  const reuse = new HeaderReuse()
+  try {
+    return use(analyze(source, options, reuse))
+  } catch (error) {
+    if (!(error instanceof CompileError) || reuse.omissions.size === 0) throw error
+    // A message may suggest, or list, a function that was left out.
+    return use(analyze(source, options))
+  }
+}
+
+export function analyze(source: string, options: PipelineOptions, reuse?: HeaderReuse): Analysis {
   const reporter = new Reporter(options.warnings)
   const tokens = preprocess(source, options, reporter)
   try {
-    return analyzeTokens(tokens, options, reporter)
+    return analyzeTokens(tokens, options, reporter, reuse)
   } catch (error) {
     const mayPasteAsGlslang = tokens.hasPastedArguments && (options.hlslVersion ?? 2021) < 2021
     const retried = mayPasteAsGlslang && error instanceof CompileError ? analyzeAsGlslang(source, options) : undefined
@@ -50,10 +63,18 @@ export function analyze(source: string, options: PipelineOptions): Analysis {
   }
 }
 
-function analyzeTokens(tokens: TokenStream, options: PipelineOptions, reporter: Reporter): Analysis {
-  const declarations = parse(tokens, options, reporter)
+function analyzeTokens(
+  tokens: TokenStream,
+  options: PipelineOptions,
+  reporter: Reporter,
+  reuse?: HeaderReuse,
+): Analysis {
+  reuse?.chooseOmissions(tokens, options)
+  const declarations = parse(tokens, options, reporter, reuse?.omissions)
   reporter.failIfErrors()
   const program = check(declarations, options, reporter, createEvaluator(options, reporter))
+  program.lacksFunctions = reuse !== undefined && reuse.omissions.size > 0
+  if (reporter.isSilent) reuse?.learn(tokens, declarations, program)
   return { program, options, reporter, includes: tokens.includes }
 }
 

@@ -24,7 +24,7 @@ export class Checker {
   readonly isLegacy: boolean
   /** Where DXC and glslang give different values, glslang's are wanted. */
   readonly standsInForGlslang: boolean
-  readonly program: Program = { globals: [], blocks: [], functions: [], variableCount: 0 }
+  readonly program: Program = { globals: [], blocks: [], functions: [], variableCount: 0, lacksFunctions: false }
   readonly globalScope = new Scope()
 
   scope = this.globalScope

@@ -17,6 +17,8 @@ export interface Program {
   readonly functions: FunctionDefinition[]
   /** One more than the highest id of a variable. */
   variableCount: number
+  /** Some that nothing names were left out unread: see `headers`. */
+  lacksFunctions: boolean
 }
 
 export type Storage =

@@ -41,7 +41,7 @@ export function createEvaluator(options: CompileOptions, reporter: Reporter): Co
   let context: Lowering | undefined
   return (expression) => {
     context ??= new Lowering(
-      { globals: [], blocks: [], functions: [], variableCount: 0 },
+      { globals: [], blocks: [], functions: [], variableCount: 0, lacksFunctions: false },
       'compute',
       'spirv',
       options,

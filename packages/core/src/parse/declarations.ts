@@ -34,6 +34,11 @@ import {
 
 /** For a file or a namespace. */
 export function addDeclaration(p: Parser, declarations: Declaration[]): void {
+  const endOfOmitted = p.omissions?.get(p.at)
+  if (endOfOmitted !== undefined) {
+    p.at = endOfOmitted + 1
+    return
+  }
   const declaration = parseDeclaration(p, undefined)
   if (p.localPrototypes.length > 0) for (const prototype of p.localPrototypes.splice(0)) declarations.push(prototype)
   if (declaration !== undefined) declarations.push(declaration)

@@ -9,8 +9,14 @@ import { parseItems } from './recovery.ts'
 import type { Declaration } from './syntax.ts'
 
 /** If the reporter has errors afterwards, the tree lacks parts and must not be checked. A stream is parsed once. */
-export function parse(tokens: TokenStream, options: CompileOptions, reporter: Reporter): Declaration[] {
+export function parse(
+  tokens: TokenStream,
+  options: CompileOptions,
+  reporter: Reporter,
+  omissions?: Parser['omissions'],
+): Declaration[] {
   const p = new Parser(tokens, reporter)
+  p.omissions = omissions
   if (options.dx9) p.samplerTypes = findSamplerTypes(tokens)
   const declarations: Declaration[] = []
   parseItems(p, declarations, addDeclaration)

@@ -36,6 +36,8 @@ export class Parser {
   readonly localPrototypes: FunctionSyntax[] = []
   /** With `dx9`, the type of each `sampler` by its name. */
   samplerTypes: Map<string, string> | undefined = undefined
+  /** From the first token of each declaration that is to be left out, to its last. */
+  omissions: ReadonlyMap<Position, Position> | undefined = undefined
   /** Of the expressions that were long enough to be measured. */
   heights: Map<object, number> | undefined = undefined
 

@@ -92,6 +92,10 @@ export class TokenStream implements Locator {
       : position
   }
 
+  isIncluded(position: Position): boolean {
+    return this.locations.inclusionOf(useStart(this.tokenAt(position))).includedAt !== undefined
+  }
+
   /** Slow: it is for diagnostics and printing. */
   startsLine(position: Position): boolean {
     if (position === 0) return true

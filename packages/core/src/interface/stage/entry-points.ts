@@ -99,7 +99,7 @@ function findCandidates(program: Program, options: SourceOptions, reporter: Repo
   if (candidates.length === 0) {
     // glslang's shaders may have no semantics at all. A stage says that the file is a shader, and not a header.
     const uncalled = free.filter((each) => !called.has(each))
-    return uncalled.length === 1 ? uncalled : []
+    return uncalled.length === 1 && !program.lacksFunctions ? uncalled : []
   }
   const fitting = candidates.filter((each) => {
     const declared = stageOfAttribute(each, reporter)
@@ -107,6 +107,10 @@ function findCandidates(program: Program, options: SourceOptions, reporter: Repo
     return (stageOfSignature(each) ?? wanted) === wanted
   })
   return fitting.length > 0 ? fitting : candidates
+}
+
+export function couldBeEntryPoint(definition: FunctionDefinition): boolean {
+  return definition.name === 'main' || hasEntryAttribute(definition) || hasEntrySignature(definition)
 }
 
 function hasEntryAttribute({ attributes }: FunctionDefinition): boolean {

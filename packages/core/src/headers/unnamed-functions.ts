@@ -1,0 +1,40 @@
+import type { Position } from '../diagnostics/span.ts'
+import { Token } from '../preprocess/token.ts'
+import type { TokenRun } from './known-headers.ts'
+import type { OptionalFunction } from './optional-functions.ts'
+
+/** Those of `functions`, which are in order, that neither `entryPoint` nor any code that stays names. */
+export function unnamedAmong(
+  functions: readonly OptionalFunction[],
+  { kinds, texts }: TokenRun,
+  entryPoint: string,
+): OptionalFunction[] {
+  const unnamed = new Map<string, OptionalFunction[]>()
+  for (const optional of functions) {
+    const overloads = unnamed.get(optional.name)
+    if (overloads === undefined) unnamed.set(optional.name, [optional])
+    else overloads.push(optional)
+  }
+
+  /** The first and last tokens of each run that stays and is not searched yet. */
+  const waiting: { start: Position; end: Position }[] = []
+  const keep = (name: string): void => {
+    waiting.push(...(unnamed.get(name) ?? []))
+    unnamed.delete(name)
+  }
+  keep(entryPoint.slice(entryPoint.lastIndexOf(':') + 1))
+  let next = 0
+  for (const { start, end } of functions) {
+    if (start > next) waiting.push({ start: next, end: start - 1 })
+    next = end + 1
+  }
+  waiting.push({ start: next, end: texts.length - 1 })
+
+  while (waiting.length > 0) {
+    const { start, end } = waiting.pop()!
+    for (let at = start; at <= end; at++) {
+      if (kinds[at] === Token.Identifier && unnamed.has(texts[at])) keep(texts[at])
+    }
+  }
+  return functions.filter(({ name }) => unnamed.has(name))
+}
