@@ -126,7 +126,8 @@ function constructAt({ start, end }: Span, type: Type, values: Expression[]): Ex
 /** Undefined where one of them is no value. */
 function countLeaves(checker: Checker, values: Expression[]): number | undefined {
   let count = 0
-  for (const value of values) {
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i]
     const { type } = value
     if (type.kind === 'error') return undefined
     if (type.kind === 'void' || type.kind === 'string' || (type.kind === 'array' && type.length === 0)) {

@@ -65,7 +65,8 @@ export function declareVariables(checker: Checker, syntax: VariablesSyntax, mayR
   const attributes = checkAttributes(checker, syntax.attributes)
   const storage = storageOf(checker, modifiers, attributes, base?.type ?? ERROR)
   const variables: Variable[] = []
-  for (const declarator of syntax.declarators) {
+  for (let i = 0; i < syntax.declarators.length; i++) {
+    const declarator = syntax.declarators[i]
     if (declarator.name.qualifier !== undefined) {
       defineStaticMember(checker, declarator)
       continue

@@ -27,7 +27,8 @@ export class HeaderReuse {
     // In Direct3D 9's dialect a sampler's type follows from its uses, wherever they are.
     if (tokens.includes.length === 0 || options.dx9) return
     const { hlslVersion, enable16BitTypes, matrixPacking, meansAsGlslang, warnings } = options
-    this.settings = JSON.stringify([hlslVersion, enable16BitTypes, matrixPacking, meansAsGlslang, warnings])
+    const levels = warnings && JSON.stringify(warnings)
+    this.settings = `${hlslVersion} ${enable16BitTypes} ${matrixPacking} ${meansAsGlslang} ${levels}`
     this.kinds = tokens.kinds.slice(0, Math.min(tokens.length, MOST_HEADER_TOKENS))
     const match = (this.match = longestMatch(tokens, this.settings))
     if (match === undefined) return

@@ -104,7 +104,7 @@ class Planner {
       return this.addData(part === variable ? part : { ...part, name, type }, block)
     }
     const inner = innermost(part.type) as ObjectType | StructType
-    const dimensions = [...outerDimensions, ...dimensionsOf(part.type)]
+    const dimensions = part.type === inner ? outerDimensions : outerDimensions.concat(dimensionsOf(part.type))
     if (dimensions.lastIndexOf(0) > 0) {
       this.reporter.fail('bad-type', `only the first dimension of '${name}' can be unbounded`, part)
     }
@@ -118,11 +118,17 @@ class Planner {
       this.reporter.fail('bad-type', `the application cannot supply a '${inner.name}'`, part)
     }
     const declaration: ResourceDeclaration = {
-      ...declare(name, inner, typeName(inner), 'descriptor', variable),
+      name,
+      type: inner,
+      spelling: typeName(inner),
       dimensions,
+      role: 'descriptor',
       modifiers: variable.modifiers | part.modifiers,
       attributes: part === variable ? variable.attributes : [...part.attributes, ...variable.attributes],
+      registers: variable.registers,
       siblings,
+      start: variable.start,
+      end: variable.end,
     }
     siblings.push(declaration)
     this.plan.declarations.push(declaration)

@@ -28,7 +28,7 @@ export function lowerStatement(context: Lowering, node: Statement): void {
     case 'expression':
       return lowerEffects(context, node.expression)
     case 'declaration':
-      for (const variable of node.variables) declareLocal(context, variable)
+      for (let i = 0; i < node.variables.length; i++) declareLocal(context, node.variables[i])
       return
     case 'block':
       return lowerStatements(context, node.statements)
