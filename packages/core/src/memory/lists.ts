@@ -1,7 +1,7 @@
 /**
  * V8 has several kinds of array. A plain `[]` starts as one of numbers, and an array with a gap, or one that optimised
  * code made with `map`, is of a third kind. Code that meets a second kind is thrown away and compiled again, which a
- * cold build feels. So the lists that every pass walks are all made here, as gapless arrays of objects.
+ * cold build feels. So the lists that every pass walks are made here, as gapless arrays of objects.
  */
 
 const EMPTY: readonly unknown[] = [null].slice(1)

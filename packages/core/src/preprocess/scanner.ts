@@ -2,7 +2,10 @@ import { ASCII_COUNT, Char, isDigit } from './characters.ts'
 import { isPunctuator, longerPunctuators, spellPunctuator, Token } from './token.ts'
 import { internWord } from './words.ts'
 
-/** Takes any suffix, so that the parser can refuse `1.0q` whole, but leaves the swizzle of `1.xxx` or `0.5.xx`. */
+/**
+ * Takes any suffix, so that the parser can refuse `1.0q` whole, but leaves the swizzle of `1.xxx` or `0.5.xx`. A valid
+ * number has one signed exponent at most; the bound keeps a long run of them off the matcher's stack.
+ */
 const NUMBER = /\d+[xX]\w*|\d*(?:\.(?![xr])(?:#(?=INF))?)?\w*(?:(?<=[eE])[+-]\w*){0,64}/y
 /** What cannot end a string or a character literal. */
 const PLAIN_CHARACTERS = /[^"'\\\n]*/y

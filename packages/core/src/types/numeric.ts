@@ -8,7 +8,7 @@ interface ScalarTraits {
   readonly class: ScalarClass
   /** As stored and computed: `half` and the `min16` types have 32, and so does `bool`. */
   readonly bits: 16 | 32 | 64
-  /** In `a + b`, the operand of the lower rank converts to the type of the other. */
+  /** In `a + b`, the operand of the lower rank converts to the type of the other. No two scalars share one. */
   readonly rank: number
   /** A number with no suffix, which takes its type from its context. */
   readonly isLiteral: boolean
