@@ -153,11 +153,9 @@ function resourcesAndCounters({ resources }: LoweredEntryPoint): Resource[] {
 function generateWgsl(analysis: Analysis, entry: EntryPoint, usage: boolean[], reflection: Reflection): string {
   const lowered = lower(analysis.program, entry, 'wgsl', analysis.options, analysis.reporter)
   const mentioned = legalize(lowered.module, analysis.reporter)
-  const used = new Set(resourcesAndCounters(lowered).filter((_, i) => usage[i]))
-  dropResources(
-    lowered.module,
-    new Set(resourcesAndCounters(lowered).filter((one) => mentioned.has(one) && !used.has(one))),
-  )
+  const resources = resourcesAndCounters(lowered)
+  const used = new Set(resources.filter((_, i) => usage[i]))
+  dropResources(lowered.module, new Set(resources.filter((one) => mentioned.has(one) && !used.has(one))))
   const { descriptors, pushConstants } = settleInterface(analysis, entry, lowered, used)
   assignWebgpuBindings(descriptors, pushConstants === undefined ? [] : [pushConstants], analysis.options)
   const { text, bindings, features } = writeWgsl(lowered.module, analysis.reporter)

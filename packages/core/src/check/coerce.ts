@@ -93,14 +93,10 @@ export function convert(node: Expression, to: Type, span: Span): Expression {
 function convertNumber(source: Expression, to: Type, target: NumericType, span: Span): Expression {
   const from = source.type
   const { start, end } = span
-  if (source.kind === 'constant') {
+  if (source.kind === 'constant' && isExact(source.value, from, target)) {
     const value = target.isLiteral ? Number(source.value) : toScalar(target, source.value)
-    // A float outside an integer's range is left to the constant folder, which knows what the GPU makes of it.
-    const mayOverflow = target.isInteger && numericOf(from)?.class === 'float'
-    if (!mayOverflow || Number(toScalar(target, source.value)) === Math.trunc(Number(source.value))) {
-      if (target.shape === 'scalar') return { kind: 'constant', type: to, start, end, value }
-      return { kind: 'convert', type: to, start, end, operand: constantAt(source, target.scalar, value) }
-    }
+    if (target.shape === 'scalar') return constantAt(span, to, value)
+    return { kind: 'convert', type: to, start, end, operand: constantAt(source, target.scalar, value) }
   }
   if (from.kind === 'numeric' && from.isLiteral && !target.isLiteral) {
     if (source.kind === 'conditional' && from.size === 1 && target.size === 1) {
@@ -112,6 +108,13 @@ function convertNumber(source: Expression, to: Type, target: NumericType, span: 
     if (from.isInteger) keepLargeLiterals([source])
   }
   return { kind: 'convert', type: to, start, end, operand: source }
+}
+
+/** A float outside an integer's range is left to the constant folder, which knows what the GPU makes of it. */
+function isExact(value: number | bigint, from: Type, to: NumericType): boolean {
+  return (
+    !to.isInteger || numericOf(from)?.class !== 'float' || Number(toScalar(to, value)) === Math.trunc(Number(value))
+  )
 }
 
 /** A `ConstantBuffer<T>` as its `T`; anything else as it is. */

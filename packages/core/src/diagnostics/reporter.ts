@@ -104,10 +104,7 @@ export class Reporter {
     return {
       severity,
       code,
-      file: place.shownName,
-      line: place.line + place.lineShift,
-      column: place.column + 1,
-      message,
+      ...noteAt(place, message),
       endLine: place.endLine + place.lineShift,
       endColumn: place.endColumn + 1,
       frame: renderFrame(place),

@@ -1,4 +1,4 @@
-import type { Position } from '../diagnostics/span.ts'
+import type { Span } from '../diagnostics/span.ts'
 import { Token } from '../preprocess/token.ts'
 import type { TokenRun } from './known-headers.ts'
 import type { OptionalFunction } from './optional-functions.ts'
@@ -17,7 +17,7 @@ export function unnamedAmong(
   }
 
   /** The first and last tokens of each run that stays and is not searched yet. */
-  const waiting: { start: Position; end: Position }[] = []
+  const waiting: Span[] = []
   const keep = (name: string): void => {
     waiting.push(...(unnamed.get(name) ?? []))
     unnamed.delete(name)

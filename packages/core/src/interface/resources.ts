@@ -118,17 +118,11 @@ class Planner {
       this.reporter.fail('bad-type', `the application cannot supply a '${inner.name}'`, part)
     }
     const declaration: ResourceDeclaration = {
-      name,
-      type: inner,
-      spelling: typeName(inner),
+      ...declare(name, inner, typeName(inner), 'descriptor', variable),
       dimensions,
-      role: 'descriptor',
       modifiers: variable.modifiers | part.modifiers,
       attributes: part === variable ? variable.attributes : [...part.attributes, ...variable.attributes],
-      registers: variable.registers,
       siblings,
-      start: variable.start,
-      end: variable.end,
     }
     siblings.push(declaration)
     this.plan.declarations.push(declaration)

@@ -1,4 +1,4 @@
-import { denseTable } from '../memory/lists.ts'
+import { denseTable, mapList } from '../memory/lists.ts'
 import type { Block, Instruction, Module } from './module.ts'
 import { Op, OP_COUNT, ownsBlocks } from './ops.ts'
 
@@ -40,17 +40,6 @@ export function rootOf(pointer: Instruction): Instruction {
   return root
 }
 
-/** With the same operands, and with no blocks yet. */
-export function copyInstruction(
-  module: Module,
-  { op, type, operands, data, at, space, name }: Instruction,
-): Instruction {
-  const copy = module.create(op, type, operands.slice(), data, at)
-  copy.space = space
-  copy.name = name
-  return copy
-}
-
 /** By instruction id: what now stands for it. */
 export type Replacements = (Instruction | undefined)[]
 
@@ -60,4 +49,17 @@ export function replaceOperands({ operands }: Instruction, replacements: Replace
     const replacement = id < replacements.length ? replacements[id] : undefined
     if (replacement !== undefined) operands[i] = replacement
   }
+}
+
+/** Copies what is nested too. `copies` learns each copy, so a block that is copied later uses this one's values. */
+export function copyBlock(module: Module, block: Block, copies: Replacements): Block {
+  return mapList(block, ({ id, op, type, operands, data, at, space, name, blocks }) => {
+    const copy = module.create(op, type, operands.slice(), data, at)
+    copy.space = space
+    copy.name = name
+    replaceOperands(copy, copies)
+    copies[id] = copy
+    if (ownsBlocks(op)) copy.blocks = mapList(blocks, (inner) => copyBlock(module, inner, copies))
+    return copy
+  })
 }

@@ -10,7 +10,7 @@ import type {
 import type { Block, Instruction } from '../ir/module.ts'
 import { isPure, Op } from '../ir/ops.ts'
 import { scalarOf } from '../ir/types.ts'
-import { emptyList } from '../memory/lists.ts'
+import { appendAll, emptyList } from '../memory/lists.ts'
 import { INT, type NumericType } from '../types/numeric.ts'
 import { leafCount, numericOf, type Type } from '../types/types.ts'
 import { convertValue, fill, flatten } from './convert.ts'
@@ -180,7 +180,7 @@ function canSpeculate({ block }: Side): boolean {
 }
 
 function speculate({ builder }: Lowering, side: Side): Instruction {
-  for (const instruction of side.block) builder.block.push(instruction)
+  appendAll(builder.block, side.block)
   return side.value
 }
 

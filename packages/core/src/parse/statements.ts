@@ -102,7 +102,7 @@ export function parseStatement(p: Parser): Statement {
     case Token.Template:
       return p.abandon('syntax', `'${p.texts[p.at]}' cannot stand within a function`, p.at)
     default:
-      if (kind !== Token.Typedef && !startsDeclaration(p)) return parseSimpleStatement(p)
+      if (kind !== Token.Typedef && !startsDeclaration(p)) return parseExpressionStatement(p)
       // The attributes are the declaration's, so they are read again as a part of it.
       p.at = start
       return parseLocalDeclaration(p)
@@ -117,7 +117,10 @@ function parseAttributes(p: Parser): Attributes {
 }
 
 function parseSimpleStatement(p: Parser): Statement {
-  if (startsDeclaration(p)) return parseLocalDeclaration(p)
+  return startsDeclaration(p) ? parseLocalDeclaration(p) : parseExpressionStatement(p)
+}
+
+function parseExpressionStatement(p: Parser): Statement {
   const start = p.at
   const expression = parseFullExpression(p)
   return { kind: 'expression', start, end: p.endStatement(), expression }

@@ -1,8 +1,8 @@
 /** Replaces calls by their callees' bodies, from the entry point down, and drops the functions that are left unused. */
 import { type Block, type Instruction, type IrFunction, type Module } from '../ir/module.ts'
 import { isTerminator, Op, ownsBlocks } from '../ir/ops.ts'
-import { copyInstruction, replaceOperands, type Replacements } from '../ir/walk.ts'
-import { emptyList, mapList, objectTable } from '../memory/lists.ts'
+import { copyBlock, replaceOperands, type Replacements } from '../ir/walk.ts'
+import { emptyList, objectTable } from '../memory/lists.ts'
 import { unifyReturns } from './returns.ts'
 
 export interface FunctionFacts {
@@ -129,7 +129,7 @@ class Inliner {
     }
     policy.force?.()
     const { parameters } = callee
-    const body = inlining === 'copy' ? this.copyBlock(callee.body) : callee.body
+    const body = inlining === 'copy' ? copyBlock(module, callee.body, this.copies) : callee.body
     const last = body.at(-1)
     const hasReturn = last?.op === Op.Return
     facts.returns = hasReturn ? 1 : 0
@@ -138,15 +138,5 @@ class Inliner {
     const result = hasReturn ? (last.operands[0] as Instruction | undefined) : undefined
     replacements[call.id] = result && (replacements[result.id] ?? result)
     return true
-  }
-
-  private copyBlock(block: Block): Block {
-    return mapList(block, (original) => {
-      const copy = copyInstruction(this.module, original)
-      replaceOperands(copy, this.copies)
-      this.copies[original.id] = copy
-      if (ownsBlocks(copy.op)) copy.blocks = mapList(original.blocks, (inner) => this.copyBlock(inner))
-      return copy
-    })
   }
 }

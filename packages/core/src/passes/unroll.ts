@@ -4,8 +4,8 @@ import { Builder } from '../ir/builder.ts'
 import { fold } from '../ir/fold.ts'
 import type { Block, Instruction, Module } from '../ir/module.ts'
 import { isConstant, isPure, isTerminator, Op } from '../ir/ops.ts'
-import { copyInstruction, forEachInstruction, type Replacements, replaceOperands, rootOf } from '../ir/walk.ts'
-import { objectTable } from '../memory/lists.ts'
+import { copyBlock, forEachInstruction, type Replacements, rootOf } from '../ir/walk.ts'
+import { appendAll, objectTable } from '../memory/lists.ts'
 
 /** The constants that variables hold and that instructions give. */
 type Known = Map<Instruction, Instruction>
@@ -48,7 +48,7 @@ class Unroller {
         continue
       }
       // The condition runs once more than the rest.
-      for (let i = 0; i <= iterations * blocks.length; i++) this.copyInto(rewritten, blocks[i % blocks.length], true)
+      for (let i = 0; i <= iterations * blocks.length; i++) appendAll(rewritten, this.copyOf(blocks[i % blocks.length]))
       this.hasUnrolled = true
     }
     return rewritten
@@ -91,16 +91,10 @@ class Unroller {
     else known.delete(target)
   }
 
-  private copyInto(target: Block, source: Block, dropsTest: boolean): Block {
-    for (const original of source) {
-      if (dropsTest && original.op === Op.BreakUnless) continue
-      const copy = copyInstruction(this.module, original)
-      replaceOperands(copy, this.copies)
-      this.copies[original.id] = copy
-      if (original.blocks.length > 0) copy.blocks = original.blocks.map((inner) => this.copyInto([], inner, false))
-      target.push(copy)
-    }
-    return target
+  /** A copy of one of a loop's blocks, without the loop's test. */
+  private copyOf(block: Block): Block {
+    const steps = block.filter(({ op }) => op !== Op.BreakUnless)
+    return copyBlock(this.module, steps, this.copies)
   }
 }
 

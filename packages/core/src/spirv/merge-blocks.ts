@@ -1,6 +1,7 @@
 /** Removes the basic blocks that SPIR-V's rules of structure do not call for. A removed block gets a `host`. */
 import type { Instruction } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
+import { appendAll } from '../memory/lists.ts'
 import { type BasicBlock, Exit, type FlowGraph, hostOf } from './basic-block.ts'
 
 /** More selects than this cost more than the branch that they replace. */
@@ -31,7 +32,7 @@ function onlyBranchesTo(block: BasicBlock, target: BasicBlock | undefined): bool
 
 /** Appends a block to its only predecessor. */
 function absorb(host: BasicBlock, block: BasicBlock): void {
-  for (const instruction of block.instructions) host.instructions.push(instruction)
+  appendAll(host.instructions, block.instructions)
   host.exit = block.exit
   host.source = block.source
   host.targets = block.targets

@@ -53,7 +53,7 @@ export class Promotion {
         touchedAt[id] = this.time
         this.mostNewValues++
       } else if (op === Op.Store) {
-        if (touchedAt[operands[0].id] !== 0) this.noteStore(operands[0])
+        if (this.isPromoted(operands[0])) this.noteStore(operands[0])
       } else if (ownsBlocks(op)) {
         return i
       } else if (op !== Op.Load) {

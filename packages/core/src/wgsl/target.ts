@@ -31,10 +31,10 @@ const EXTENSION_FEATURES = {
 
 export type Extension = keyof typeof EXTENSION_FEATURES
 
-/** A module on its way to WGSL, with what the passes have decided that the IR has no place for. */
 /** WGSL reads the number as an `i32`. */
 const HIGHEST_BINDING = 2 ** 31 - 1
 
+/** A module on its way to WGSL, with what the passes have decided that the IR has no place for. */
 export class Target {
   readonly module: Module
   readonly reporter: Reporter
