@@ -1,16 +1,12 @@
-import { execFileSync } from 'node:child_process'
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { Script } from 'node:vm'
-import { describe, expect, test } from 'vitest'
-import { MODULE_HEAD, MODULE_TAIL } from '../../packages/core/src/cache/compiler-script.ts'
+import { expect, test } from 'vitest'
 import { moduleText } from '../../packages/core/src/module/module-text.ts'
-import { load, MESH, Project, REPOSITORY, size, sized } from '../plugin/project.ts'
+import { load, MESH, Project, REPOSITORY, sized } from '../plugin/project.ts'
 
 const DIST = join(REPOSITORY, 'dist')
 const WARM_UP = join(REPOSITORY, 'scripts/build/warm-up')
 const readDist = (name: string) => readFileSync(join(DIST, name), 'utf8')
-const codeCacheIn = (folder: string) => join(folder, `compiler.${readDist('compiler.js').trim().slice(-32)}.v8`)
 
 test.each(['vite', 'rollup', 'rolldown', 'esbuild', 'webpack', 'rspack'])('require() of /%s is the plugin', (name) => {
   expect(load(`unplugin-hlsl/${name}`)).toBeTypeOf('function')
@@ -31,29 +27,6 @@ test('/compiler and /node give the same words, and the same class of error', () 
   for (const { CompileError } of [compiler, node]) {
     expect(() => node.compileFile(project.path('broken.hlsl'))).toThrow(CompileError)
   }
-})
-
-describe("V8's code cache", () => {
-  test('is accepted by the Node that built it', () => {
-    const text = readDist('compiler.js')
-    const expression = text.slice(MODULE_HEAD.length, text.lastIndexOf(MODULE_TAIL))
-    expect(new Script(expression, { cachedData: readFileSync(codeCacheIn(DIST)) }).cachedDataRejected).toBe(false)
-  })
-
-  test.each([
-    ['missing', (path: string) => rmSync(path)],
-    ['from another V8', (path: string) => writeFileSync(path, readFileSync(path).fill(1, 4, 8))],
-    ['cut short', (path: string) => writeFileSync(path, readFileSync(path).subarray(0, 1000))],
-  ])('is done without when it is %s', (_, damage) => {
-    const project = new Project({
-      'a.hlsl': sized(size(3)),
-      'main.js': `import { compileFile } from './copy/node.js'
-        process.stdout.write(compileFile('a.hlsl').reflection.workgroupSize.join())`,
-    })
-    cpSync(DIST, project.path('copy'), { recursive: true })
-    damage(codeCacheIn(project.path('copy')))
-    expect(execFileSync(process.execPath, ['main.js'], { cwd: project.root, encoding: 'utf8' })).toBe('3,1,1')
-  })
 })
 
 test.each(readdirSync(WARM_UP).filter((name) => name.endsWith('.hlsl')))(

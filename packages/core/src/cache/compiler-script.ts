@@ -3,13 +3,9 @@ import { join } from 'node:path'
 import { Script } from 'node:vm'
 import type * as Compiler from '../compiler.ts'
 import { BUILD_ID } from './build-id.ts'
+import { readCodeCache } from './code-cache.ts'
 
 export const COMPILER_FILE = 'compiler.js'
-
-/** V8 checks only a source's length against its code cache, so the name ties the cache to one build. */
-export function codeCacheFile(buildId: string): string {
-  return `compiler.${buildId}.v8`
-}
 
 /**
  * `compiler.js` is a module for browsers, but only a script can use V8's code cache. The build therefore lays it out
@@ -18,20 +14,21 @@ export function codeCacheFile(buildId: string): string {
 export const MODULE_HEAD = 'const compiler ='
 export const MODULE_TAIL = '\nexport const {'
 
-export function openCompilerScript(folder: string): { script: Script; compiler: typeof Compiler } {
+export interface CompilerScript {
+  readonly script: Script
+  readonly compiler: typeof Compiler
+  /** V8 took no code cache, and one made from this script would serve the next process. */
+  wantsCodeCache: boolean
+}
+
+export function openCompilerScript(folder: string): CompilerScript {
   const filename = join(folder, COMPILER_FILE)
   const text = readFileSync(filename, 'utf8')
   const expression = text.slice(MODULE_HEAD.length, text.lastIndexOf(MODULE_TAIL))
-  const cachedData = text.endsWith(`${BUILD_ID}\n`) ? readCodeCache(folder) : undefined
+  const isOfThisBuild = text.endsWith(`${BUILD_ID}\n`)
+  const cachedData = isOfThisBuild ? readCodeCache(folder) : undefined
   // A V8 of another version rejects the data by itself, and compiles the source.
   const script = new Script(expression, { filename, cachedData })
-  return { script, compiler: script.runInThisContext() }
-}
-
-function readCodeCache(folder: string): Buffer | undefined {
-  try {
-    return readFileSync(join(folder, codeCacheFile(BUILD_ID)))
-  } catch {
-    return undefined
-  }
+  const wantsCodeCache = isOfThisBuild && script.cachedDataRejected !== false
+  return { script, compiler: script.runInThisContext(), wantsCodeCache }
 }

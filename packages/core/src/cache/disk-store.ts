@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto'
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { HASH_LENGTH, hashText } from './hash.ts'
+import { removeFile, replaceFile } from './replace-file.ts'
 
 /** Entries and the leavings of killed builds. The folder may hold other files, which are not ours to delete. */
 const OWN_FILE = /^[0-9a-f]{32}\.shader(\.[0-9a-f]+\.tmp)?$/
@@ -32,17 +32,14 @@ export class DiskStore {
   }
 
   write(key: string, text: string): void {
-    const path = this.pathOf(key)
-    const temporary = `${path}.${randomBytes(6).toString('hex')}.tmp`
     const contents = hashText(key + text) + text
     try {
       mkdirSync(this.folder, { recursive: true })
-      writeFileSync(temporary, contents)
-      renameSync(temporary, path)
+      if (!replaceFile(this.pathOf(key), contents)) return
       if (this.size !== undefined) this.size += Buffer.byteLength(contents)
       if (this.size === undefined || this.size > this.sizeLimit) this.countAndEvict()
     } catch {
-      remove(temporary)
+      // The next build compiles the shader again.
     }
   }
 
@@ -60,16 +57,8 @@ export class DiskStore {
     if (this.size <= this.sizeLimit) return
     for (const file of files.sort((a, b) => a.writtenAt - b.writtenAt)) {
       if (this.size <= this.sizeLimit * SHARE_KEPT_AFTER_EVICTION) break
-      remove(file.path)
+      removeFile(file.path)
       this.size -= file.size
     }
-  }
-}
-
-function remove(path: string): void {
-  try {
-    rmSync(path, { force: true })
-  } catch {
-    // A read-only folder keeps its files.
   }
 }

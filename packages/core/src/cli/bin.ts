@@ -1,6 +1,9 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs'
+import { enableCompileCache } from '../cache/code-cache.ts'
 import { main } from './main.ts'
+
+enableCompileCache()
 
 // A reader such as `head` may close the pipe before the end of a listing.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
