@@ -1,4 +1,4 @@
-import type { Span } from '../diagnostics/span.ts'
+import type { Position, Span } from '../diagnostics/span.ts'
 import { Token } from '../preprocess/token.ts'
 import type { TokenRun } from './known-headers.ts'
 import type { OptionalFunction } from './optional-functions.ts'
@@ -6,7 +6,7 @@ import type { OptionalFunction } from './optional-functions.ts'
 /** Those of `functions`, which are in order, that neither `entryPoint` nor any code that stays names. */
 export function unnamedAmong(
   functions: readonly OptionalFunction[],
-  { kinds, texts }: TokenRun,
+  tokens: TokenRun,
   entryPoint: string,
 ): OptionalFunction[] {
   const unnamed = new Map<string, OptionalFunction[]>()
@@ -28,13 +28,25 @@ export function unnamedAmong(
     if (start > next) waiting.push({ start: next, end: start - 1 })
     next = end + 1
   }
-  waiting.push({ start: next, end: texts.length - 1 })
+  waiting.push({ start: next, end: tokens.texts.length - 1 })
 
   while (waiting.length > 0) {
     const { start, end } = waiting.pop()!
-    for (let at = start; at <= end; at++) {
-      if (kinds[at] === Token.Identifier && unnamed.has(texts[at])) keep(texts[at])
+    for (let at = findName(tokens, unnamed, start, end); at <= end; at = findName(tokens, unnamed, at + 1, end)) {
+      keep(tokens.texts[at])
     }
   }
   return functions.filter(({ name }) => unnamed.has(name))
+}
+
+/** The first token from `start` to `end` that is one of `names`, or else the position after `end`. */
+function findName(
+  { kinds, texts }: TokenRun,
+  names: ReadonlyMap<string, unknown>,
+  start: Position,
+  end: Position,
+): Position {
+  let at = start
+  while (at <= end && !(kinds[at] === Token.Identifier && names.has(texts[at]))) at++
+  return at
 }

@@ -1,4 +1,12 @@
-import type { Expression, IfStatement, LoopStatement, Statement } from '../check/tree.ts'
+import type {
+  DeclarationStatement,
+  Expression,
+  IfStatement,
+  JumpStatement,
+  LoopStatement,
+  ReturnStatement,
+  Statement,
+} from '../check/tree.ts'
 import { type Block, NO_OPERANDS } from '../ir/module.ts'
 import { isTerminator, Op } from '../ir/ops.ts'
 import { VOID } from '../ir/types.ts'
@@ -20,38 +28,38 @@ export function lowerStatements(context: Lowering, statements: readonly Statemen
   for (let i = 0; i < statements.length && !isEnded(context.builder.block); i++) lowerStatement(context, statements[i])
 }
 
+type StatementRules = { [Node in Statement as Node['kind']]: (context: Lowering, node: Node) => void }
+
+const RULES: StatementRules = {
+  expression: (context, { expression }) => lowerEffects(context, expression),
+  declaration: lowerDeclaration,
+  block: (context, { statements }) => lowerStatements(context, statements),
+  if: lowerIf,
+  loop: lowerLoop,
+  switch: lowerSwitch,
+  return: lowerReturn,
+  break: ({ builder }) => builder.append(Op.Break, VOID, NO_OPERANDS),
+  continue: ({ builder }) => builder.append(Op.Continue, VOID, NO_OPERANDS),
+  discard: lowerDiscard,
+}
+
 export function lowerStatement(context: Lowering, node: Statement): void {
-  const { builder } = context
-  builder.at = node.start
+  context.builder.at = node.start
   context.requireRoom()
-  switch (node.kind) {
-    case 'expression':
-      return lowerEffects(context, node.expression)
-    case 'declaration':
-      for (let i = 0; i < node.variables.length; i++) declareLocal(context, node.variables[i])
-      return
-    case 'block':
-      return lowerStatements(context, node.statements)
-    case 'if':
-      return lowerIf(context, node)
-    case 'loop':
-      return lowerLoop(context, node)
-    case 'switch':
-      return lowerSwitch(context, node)
-    case 'return':
-      return void builder.append(
-        Op.Return,
-        VOID,
-        node.value === undefined ? NO_OPERANDS : [lowerValue(context, node.value)],
-      )
-    case 'break':
-      return void builder.append(Op.Break, VOID, NO_OPERANDS)
-    case 'continue':
-      return void builder.append(Op.Continue, VOID, NO_OPERANDS)
-    case 'discard':
-      context.requireStage(['fragment'], 'discard', node)
-      return void builder.append(Op.Discard, VOID, NO_OPERANDS)
-  }
+  RULES[node.kind](context, node as never)
+}
+
+function lowerDeclaration(context: Lowering, { variables }: DeclarationStatement): void {
+  for (let i = 0; i < variables.length; i++) declareLocal(context, variables[i])
+}
+
+function lowerReturn(context: Lowering, { value }: ReturnStatement): void {
+  context.builder.append(Op.Return, VOID, value === undefined ? NO_OPERANDS : [lowerValue(context, value)])
+}
+
+function lowerDiscard(context: Lowering, node: JumpStatement): void {
+  context.requireStage(['fragment'], 'discard', node)
+  context.builder.append(Op.Discard, VOID, NO_OPERANDS)
 }
 
 /** Takes no closure, since a chain of `else if` recurses through here a thousand times. */

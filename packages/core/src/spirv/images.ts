@@ -31,21 +31,21 @@ const GATHERS: Forms = [
 ]
 
 /** In the order that SPIR-V wants them. */
-const OPTIONAL_OPERANDS: readonly (readonly [ImageRole, ImageOperands])[] = [
-  ['bias', ImageOperands.Bias],
-  ['lod', ImageOperands.Lod],
-  ['gradientX', ImageOperands.Grad],
-  ['gradientY', ImageOperands.Grad],
-  ['offset', ImageOperands.ConstOffset],
-  ['offsets', ImageOperands.ConstOffsets],
-  ['sample', ImageOperands.Sample],
-  ['minLod', ImageOperands.MinLod],
+const OPTIONAL_OPERANDS: readonly { role: ImageRole; bit: ImageOperands }[] = [
+  { role: 'bias', bit: ImageOperands.Bias },
+  { role: 'lod', bit: ImageOperands.Lod },
+  { role: 'gradientX', bit: ImageOperands.Grad },
+  { role: 'gradientY', bit: ImageOperands.Grad },
+  { role: 'offset', bit: ImageOperands.ConstOffset },
+  { role: 'offsets', bit: ImageOperands.ConstOffsets },
+  { role: 'sample', bit: ImageOperands.Sample },
+  { role: 'minLod', bit: ImageOperands.MinLod },
 ]
 
 function addOptionalOperands(writer: Writer, access: Instruction, skipped: number): void {
   let mask = 0
   const ids: number[] = []
-  for (const [role, bit] of OPTIONAL_OPERANDS) {
+  for (const { role, bit } of OPTIONAL_OPERANDS) {
     const operand = bit & skipped ? undefined : operandFor(writer, access, role)
     if (operand === undefined) continue
     mask |= role === 'offset' && !isConstant(operand.op) ? ImageOperands.Offset : bit
