@@ -1,9 +1,16 @@
 import { resolve } from 'node:path'
 import { runInThisContext } from 'node:vm'
-import { build, type BuildOptions, type Plugin } from 'esbuild'
+import { build, type BuildOptions, type Plugin, transform } from 'esbuild'
 import { BUILD_ID } from '../../packages/core/src/cache/build-id.ts'
 import { MODULE_HEAD, MODULE_TAIL } from '../../packages/core/src/cache/compiler-script.ts'
 import { ENTRIES, type Entry } from './entries.ts'
+import { inlineFrequentCalls } from './inline/index.ts'
+import { warmUp } from './warm-up.ts'
+
+const TARGET = 'es2022'
+
+/** Of the warm-up, which is about a dozen compiles. An inlined copy warms up anew, which a rare call cannot repay. */
+const LEAST_CALLS_TO_INLINE = 30
 
 const COMPILER = resolve('packages/core/src/compiler.ts')
 const LAZY_COMPILER = resolve('packages/core/src/cache/lazy-compiler.ts')
@@ -24,7 +31,7 @@ const shareEntries: Plugin = {
 }
 
 const OPTIONS_BY_KIND: Record<Entry['kind'], BuildOptions> = {
-  compiler: { platform: 'neutral', format: 'iife', globalName: 'compiler' },
+  compiler: { platform: 'neutral', format: 'iife', globalName: 'compiler', minify: false, minifySyntax: true },
   portable: { platform: 'neutral', format: 'esm' },
   node: { platform: 'node', format: 'esm', plugins: [shareEntries] },
   commonjs: {
@@ -41,15 +48,20 @@ export async function bundle({ source, kind, minify }: Entry): Promise<string> {
     entryPoints: [source],
     bundle: true,
     packages: 'external',
-    target: 'es2022',
+    target: TARGET,
     minify,
     write: false,
     logLevel: 'warning',
     ...OPTIONS_BY_KIND[kind],
   })
   const [{ text }] = outputFiles
-  if (kind === 'compiler') return asModuleAndScript(text)
+  if (kind === 'compiler') return asModuleAndScript(await optimizeCompiler(text))
   return kind === 'node' ? withoutBuiltinImports(text) : text
+}
+
+async function optimizeCompiler(script: string): Promise<string> {
+  const inlined = inlineFrequentCalls(`${script}compiler`, { exercise: warmUp, leastCalls: LEAST_CALLS_TO_INLINE })
+  return (await transform(inlined, { target: TARGET, minify: true })).code
 }
 
 /** See `openCompilerScript` for the layout. */
