@@ -57,7 +57,8 @@ export function timeGrowth(name: string): { small: number; large: number } {
   const workload = workloads()[name]
   const small = workload(1)
   const large = workload(10)
-  const affordable = BUDGET_MS / (2 * timed(large))
+  // The first runs are several times as slow, and would leave too few rounds for the small size to warm up.
+  const affordable = BUDGET_MS / (2 * minima(LEAST_ROUNDS, { large: () => timed(large) }).large)
   return minima(Math.min(Math.max(affordable, LEAST_ROUNDS), MOST_ROUNDS), {
     small: () => timed(() => Array.from({ length: 10 }).forEach(small)) / 10,
     large: () => timed(large),
