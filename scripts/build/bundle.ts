@@ -9,7 +9,7 @@ import { warmUp } from './warm-up.ts'
 
 const TARGET = 'es2022'
 
-/** Of the warm-up, which is about a dozen compiles. An inlined copy warms up anew, which a rare call cannot repay. */
+/** Counted over the whole warm-up. An inlined copy warms up anew, which a rare call cannot repay. */
 const LEAST_CALLS_TO_INLINE = 30
 
 const COMPILER = resolve('packages/core/src/compiler.ts')
@@ -31,7 +31,7 @@ const shareEntries: Plugin = {
 }
 
 const OPTIONS_BY_KIND: Record<Entry['kind'], BuildOptions> = {
-  compiler: { platform: 'neutral', format: 'iife', globalName: 'compiler', minify: false, minifySyntax: true },
+  compiler: { platform: 'neutral', format: 'iife', globalName: 'compiler', minifySyntax: true },
   portable: { platform: 'neutral', format: 'esm' },
   node: { platform: 'node', format: 'esm', plugins: [shareEntries] },
   commonjs: {
@@ -59,9 +59,10 @@ export async function bundle({ source, kind, minify }: Entry): Promise<string> {
   return kind === 'node' ? withoutBuiltinImports(text) : text
 }
 
+/** Names are shortened only afterwards: short ones hide each other, which would keep calls from being inlined. */
 async function optimizeCompiler(script: string): Promise<string> {
   const inlined = inlineFrequentCalls(`${script}compiler`, { exercise: warmUp, leastCalls: LEAST_CALLS_TO_INLINE })
-  return (await transform(inlined, { target: TARGET, minify: true })).code
+  return (await transform(inlined, { target: TARGET, minify: true, logLevel: 'warning' })).code
 }
 
 /** See `openCompilerScript` for the layout. */

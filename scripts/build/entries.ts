@@ -3,13 +3,14 @@ export interface Entry {
   output: string
   /** `compiler` and `portable` run anywhere; the others import Node's modules. */
   kind: 'compiler' | 'portable' | 'node' | 'commonjs'
+  /** The compiler always is. */
   minify?: boolean
   /** Whether declarations are made from the source. */
   typed: boolean
 }
 
 export const ENTRIES: Entry[] = [
-  { source: 'packages/core/src/compiler.ts', output: 'compiler.js', kind: 'compiler', minify: true, typed: true },
+  { source: 'packages/core/src/compiler.ts', output: 'compiler.js', kind: 'compiler', typed: true },
   { source: 'packages/core/src/inspect.ts', output: 'inspect.js', kind: 'portable', minify: true, typed: true },
   { source: 'packages/core/src/node.ts', output: 'node.js', kind: 'node', minify: true, typed: true },
   { source: 'packages/core/src/cli/bin.ts', output: 'hlslc.js', kind: 'node', minify: true, typed: false },

@@ -17,8 +17,12 @@ const files = new Map<string, string | Uint8Array>(COPIED_FILES.map(([name, path
 // Ambient types have no code, but an `import 'unplugin-hlsl/client'` must still resolve.
 files.set('client.js', 'export {}\n')
 
-// esbuild has printed the errors of an entry that fails. The other entries are still of use.
-const bundles = await Promise.all(ENTRIES.map((entry) => bundle(entry).catch(() => undefined)))
+/** The other entries are still of use. esbuild has printed its own errors. */
+function skipEntry(error: Error): undefined {
+  if (!('errors' in error)) console.error(error)
+}
+
+const bundles = await Promise.all(ENTRIES.map((entry) => bundle(entry).catch(skipEntry)))
 const buildId = hashText(bundles.join('\0'))
 ENTRIES.forEach(({ output }, index) => {
   const text = bundles[index]

@@ -98,6 +98,9 @@ const LEFT_ALONE = {
   'a method that is replaced': `
     class A { f() { return 1 } run() { return this.f() } }
     function main() { const a = new A(); a.f = () => 2; return a['run']() }`,
+  'a method of an inner class, from its field': `
+    class A { f() { return 1 } run() { return new (class { f() { return 2 } n = () => this.f() })().n() } }
+    function main() { return new A().run() }`,
   'an optional call': `
     class A { f() { return 1 } }
     function main() { return [new A(), undefined].map((o) => o?.f()) }`,

@@ -1,4 +1,7 @@
-/** Finds the one function that a call must reach. The script is taken to be all the code that touches its classes. */
+/**
+ * Finds the one function that a call must reach. The script is taken to declare each class once, and to be all the
+ * code that touches its classes.
+ */
 import ts from 'typescript'
 import { type Bindings, nodesIn, targetsOf } from './bindings.ts'
 
@@ -73,7 +76,7 @@ export class Callees {
 
   /** A method of the class around the call, unless a derived class or an assignment might replace it. */
   private ownMethod(name: string, call: ts.Node): Callee | undefined {
-    const caller = ts.findAncestor(call, (node) => ts.isFunctionLike(node) && !ts.isArrowFunction(node))
+    const caller = ts.findAncestor(call, bindsThis)
     if (caller === undefined || !(isInstanceMethod(caller) || ts.isConstructorDeclaration(caller))) return undefined
     const definitions = this.definitions.get(name) ?? []
     const [own, ...alike] = definitions.filter(({ parent }) => parent === caller.parent)
@@ -82,6 +85,10 @@ export class Callees {
     const isFinal = alike.length === 0 && !definitions.some((node) => node !== own && mayReplace(node))
     return own !== undefined && isInstanceMethod(own) && isFinal ? own : undefined
   }
+}
+
+function bindsThis(node: ts.Node): boolean {
+  return ts.isClassLike(node) || (ts.isFunctionLike(node) && !ts.isArrowFunction(node))
 }
 
 function isInstanceMethod(node: ts.Node): node is ts.MethodDeclaration & Callee {

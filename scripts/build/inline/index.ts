@@ -1,6 +1,6 @@
 /**
  * Inlines small functions where a bundled script calls them often. A cold build is over before V8 has done so itself,
- * and V8's optimiser would compete with the build to compile each of them alone. No minifier inlines methods.
+ * and V8's optimiser would compete with the build to compile each of them alone.
  */
 import { runInNewContext } from 'node:vm'
 import ts from 'typescript'
