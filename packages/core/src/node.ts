@@ -2,6 +2,7 @@ import type { CompileOptions } from './api/options.ts'
 import type { CompileResult } from './api/result.ts'
 import { validateOptions } from './api/validate-options.ts'
 import { compile } from './compiler.ts'
+import { IncludeDirs } from './files/include-dirs.ts'
 import { ShaderFiles } from './files/shader-files.ts'
 
 export { CompileError, formatDiagnostic } from './api/diagnostic.ts'
@@ -18,5 +19,5 @@ export interface CompileFileOptions extends CompileOptions {
 /** Reads a shader and its includes, and compiles it. Nothing is cached. */
 export function compileFile(path: string, options: CompileFileOptions = {}): CompileResult {
   validateOptions(options, ['includeDirs'])
-  return new ShaderFiles(path, options.includeDirs).run(compile, options)
+  return new ShaderFiles(path, new IncludeDirs(options.includeDirs)).run(compile, options)
 }

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, sep } from 'node:path'
-import { HASH_LENGTH, hashText } from './hash.ts'
+import { crc32 } from 'node:zlib'
 import { removeFile, replaceFile } from './replace-file.ts'
 
 /** Entries and the leavings of killed builds. The folder may hold other files, which are not ours to delete. */
@@ -8,6 +8,13 @@ const OWN_FILE = /^[0-9a-f]{32}\.shader(\.[0-9a-f]+\.tmp)?$/
 
 /** Evicting a little more than is needed keeps a full folder from being listed on every write. */
 const SHARE_KEPT_AFTER_EVICTION = 0.8
+
+const CHECKSUM_LENGTH = 8
+
+/** It has only to notice damage, so it need not be a hash that costs three times as much. */
+function checksumOf(key: string, text: string): string {
+  return crc32(text, crc32(key)).toString(16).padStart(CHECKSUM_LENGTH, '0')
+}
 
 /** Texts by their keys, in a folder of bounded size. Every failure, and every damaged file, is just a miss. */
 export class DiskStore {
@@ -24,15 +31,15 @@ export class DiskStore {
   read(key: string): string | undefined {
     try {
       const contents = readFileSync(this.pathOf(key), { encoding: 'utf8' })
-      const text = contents.slice(HASH_LENGTH)
-      return contents.startsWith(hashText(key + text)) ? text : undefined
+      const text = contents.slice(CHECKSUM_LENGTH)
+      return contents.startsWith(checksumOf(key, text)) ? text : undefined
     } catch {
       return undefined
     }
   }
 
   write(key: string, text: string): void {
-    const contents = hashText(key + text) + text
+    const contents = checksumOf(key, text) + text
     try {
       mkdirSync(this.folder, { recursive: true })
       if (!replaceFile(this.pathOf(key), contents)) return

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 
-export const HASH_LENGTH = 32
+const HASH_LENGTH = 32
 
 export function hashText(text: string): string {
   return hash('sha256', text).slice(0, HASH_LENGTH)

@@ -6,6 +6,7 @@ import type { Reflection } from '../api/reflection.ts'
 import type { CompileResult } from '../api/result.ts'
 import { validateOptions } from '../api/validate-options.ts'
 import { compile } from '../compiler.ts'
+import { IncludeDirs } from '../files/include-dirs.ts'
 import { ShaderFiles } from '../files/shader-files.ts'
 import { preprocessToText } from '../preprocess/index.ts'
 import { CommandError, STANDARD_INPUT, type Command } from './command.ts'
@@ -96,7 +97,7 @@ export async function runJob(command: Command, argument: string, readInput: () =
   const isInput = argument === STANDARD_INPUT
   const file = isInput ? STANDARD_INPUT_NAME : argument
   const options = optionsFor(command, file)
-  const files = new ShaderFiles(file, command.includeDirs, isInput ? readInput() : undefined)
+  const files = new ShaderFiles(file, new IncludeDirs(command.includeDirs), isInput ? readInput() : undefined)
   if (reports.has('preprocessed')) {
     return { file, printed: files.run(preprocessToText, options), warnings: [], dependencies: [] }
   }

@@ -3,11 +3,15 @@ import { relative } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { Project, size, sized } from '../../../../test/plugin/project.ts'
 import { CompileError, compileFile } from '../node.ts'
+import { IncludeDirs } from './include-dirs.ts'
 import { ShaderFiles } from './shader-files.ts'
 
 function resolveIn(names: string[], spelling: string, system = false) {
   const project = new Project(Object.fromEntries(['src/main.hlsl', ...names].map((name) => [name, ''])))
-  const files = new ShaderFiles(project.path('src/main.hlsl'), [project.path('one'), project.path('two')])
+  const files = new ShaderFiles(
+    project.path('src/main.hlsl'),
+    new IncludeDirs([project.path('one'), project.path('two')]),
+  )
   const found = files.resolveInclude(spelling, files.fileName, system)
   return found && relative(project.root, found.fileName)
 }
@@ -26,6 +30,20 @@ describe('an include resolves', () => {
     ['to nothing for a module of Node', [], 'fs/promises', undefined],
   ])('%s', (_, names, spelling, expected) => {
     expect(resolveIn(names, spelling)).toBe(expected)
+  })
+
+  test('by its own folder and brackets, among shaders that share their includeDirs', () => {
+    const project = new Project({ 'a/s.hlsl': '', 'a/x.h': '', 'b/s.hlsl': '', 'lib/x.h': '' })
+    const includeDirs = new IncludeDirs([project.path('lib')])
+    const resolveFrom = (shader: string, system: boolean) => {
+      const files = new ShaderFiles(project.path(shader), includeDirs)
+      return relative(project.root, files.resolveInclude('x.h', files.fileName, system).fileName)
+    }
+    expect(resolveFrom('a/s.hlsl', false)).toBe('a/x.h')
+    expect(resolveFrom('a/s.hlsl', true)).toBe('lib/x.h')
+    expect(resolveFrom('b/s.hlsl', false)).toBe('lib/x.h')
+    project.write({ 'b/x.h': '' })
+    expect(resolveFrom('b/s.hlsl', false)).toBe('b/x.h')
   })
 
   test('in includeDirs first when it has angle brackets', () => {

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import { CompileError } from '../api/diagnostic.ts'
 import type { CompileOptions, IncludedFile, IncludeResolver, SourceOptions } from '../api/options.ts'
+import type { IncludeDirs } from './include-dirs.ts'
 import {
   exportedFile,
   findIgnoringCase,
@@ -9,6 +10,7 @@ import {
   isPlainAbsolute,
   packageFolders,
   pathIn,
+  withSlashes,
 } from './include-paths.ts'
 import { readSource, readSourceIfPresent } from './read-source.ts'
 
@@ -25,11 +27,11 @@ export class ShaderFiles {
   readonly links = new Set<string>()
   /** Each included file, in order of first use, with the file that first included it. */
   readonly includers = new Map<string, string>()
-  private readonly includeDirs: readonly string[]
+  private readonly includeDirs: IncludeDirs
   private readonly snapshot: FileSnapshot
 
   /** `source` stands in for the file's contents. The shaders of one build may share a `snapshot`. */
-  constructor(path: string, includeDirs: readonly string[] = [], source?: string, snapshot: FileSnapshot = new Map()) {
+  constructor(path: string, includeDirs: IncludeDirs, source?: string, snapshot: FileSnapshot = new Map()) {
     this.fileName = isPlainAbsolute(path) ? path : resolve(path)
     this.source = source ?? readSource(this.fileName)
     this.includeDirs = includeDirs
@@ -51,22 +53,20 @@ export class ShaderFiles {
   }
 
   readonly resolveInclude: IncludeResolver = (spelling, from, system) => {
-    const file = this.find(spelling.replace(/\\+/g, '/'), from, system)
+    const nearFile = this.openFirst(this.includeDirs.pathsFor(spelling, from, system))
+    const file = nearFile ?? this.findElsewhere(withSlashes(spelling), from, system)
     if (file === undefined) return undefined
     if (this.isShaderItself(file)) return { fileName: this.fileName, source: this.source }
     if (!this.includers.has(file.fileName)) this.includers.set(file.fileName, from)
     return file
   }
 
-  private find(path: string, from: string, system: boolean): IncludedFile | undefined {
-    const near = system ? [...this.includeDirs, dirname(from)] : [dirname(from), ...this.includeDirs]
-    const nearFile = this.openInFolders(near, path)
-    if (nearFile !== undefined) return nearFile
-
+  private findElsewhere(path: string, from: string, system: boolean): IncludedFile | undefined {
+    const near = this.includeDirs.foldersFor(from, system)
     const isPackage = isPackagePath(path)
     const far = [...(isPackage ? packageFolders(from) : []), ...this.foldersOfIncluders(from)]
     return (
-      this.openInFolders(far, path) ??
+      this.openFirst(far.map((folder) => pathIn(folder, path))) ??
       this.open(isPackage ? exportedFile(path, from) : undefined) ??
       this.openIgnoringCase([...near, ...far], path)
     )
@@ -81,9 +81,9 @@ export class ShaderFiles {
     return folders
   }
 
-  private openInFolders(folders: string[], path: string): IncludedFile | undefined {
-    for (const folder of folders) {
-      const file = this.open(pathIn(folder, path))
+  private openFirst(paths: readonly string[]): IncludedFile | undefined {
+    for (let i = 0; i < paths.length; i++) {
+      const file = this.open(paths[i])
       if (file !== undefined) return file
     }
     return undefined

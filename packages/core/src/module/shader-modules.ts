@@ -8,6 +8,7 @@ import { portablePath } from '../cache/include-trace.ts'
 import { ShaderCache } from '../cache/shader-cache.ts'
 import { compileAll } from '../compiler.ts'
 import { fileDiagnostic } from '../files/file-diagnostic.ts'
+import { IncludeDirs } from '../files/include-dirs.ts'
 import { foldersUpFrom } from '../files/include-paths.ts'
 import { ShaderFiles, type FileSnapshot } from '../files/shader-files.ts'
 import { lacksArbitraryExtensions, writeDeclarationFile } from './declaration-file.ts'
@@ -35,7 +36,7 @@ export class ShaderModules {
   private readonly options: PluginOptions
   private readonly root: string
   private readonly compileOptions: CompileOptions
-  private readonly includeDirs: string[]
+  private readonly includeDirs: IncludeDirs
   private readonly settings: string
   private readonly isShader: (file: string) => boolean
   private readonly cache: ShaderCache
@@ -46,8 +47,9 @@ export class ShaderModules {
     this.options = options
     this.root = resolve(root)
     this.compileOptions = compileOptionsOf(options)
-    this.includeDirs = (options.includeDirs ?? []).map((folder) => resolve(root, folder))
-    const includeDirs = this.includeDirs.map((folder) => portablePath(folder, this.root))
+    const folders = (options.includeDirs ?? []).map((folder) => resolve(root, folder))
+    this.includeDirs = new IncludeDirs(folders)
+    const includeDirs = folders.map((folder) => portablePath(folder, this.root))
     this.settings = JSON.stringify([this.compileOptions, includeDirs, options.spirv ?? true, options.dts ?? false])
     this.isShader = createFileFilter(options, this.root)
     this.cache = new ShaderCache(this.root, openDiskStore(options, this.root))
