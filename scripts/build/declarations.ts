@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import ts from 'typescript'
 import { ENTRIES } from './entries.ts'
 
 const RELATIVE_SPECIFIER = /(?<=(?:from |import\()['"])\.[^'"]*\.ts(?=['"])/g
@@ -10,8 +11,7 @@ function outputOf(source: string): string {
 }
 
 /** The declaration files that the entries need, by their names in `dist`. Checking the types is left to `tsc`. */
-export async function declarations(): Promise<Map<string, string>> {
-  const { default: ts } = await import('typescript')
+export function declarations(): Map<string, string> {
   const files = new Map<string, string>()
   const sources = new Set(ENTRIES.filter(({ typed }) => typed).map(({ source }) => source))
   const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile)

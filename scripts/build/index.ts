@@ -33,5 +33,5 @@ for (const [name, contents] of files) writeToDist(name, contents)
 
 const written = [...files.keys()]
 if (files.has(COMPILER_FILE)) written.push(writeToDist(codeCacheFile(buildId), makeCodeCache()))
-if (!flags['no-types']) for (const [name, text] of await declarations()) written.push(writeToDist(name, text))
+if (!flags['no-types']) for (const [name, text] of declarations()) written.push(writeToDist(name, text))
 if (!process.exitCode) removeOtherFiles(written, flags['no-types'] ? /\.d\.ts$/ : undefined)

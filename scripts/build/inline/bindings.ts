@@ -7,7 +7,7 @@ export function nodesIn(root: ts.Node): ts.Node[] {
   return nodes
 }
 
-/** Whether an identifier stands for a variable, and not for a property or a label. */
+/** Whether an identifier stands for a variable, and not for a property. */
 export function isVariableName(node: ts.Node): node is ts.Identifier {
   if (!ts.isIdentifier(node)) return false
   const { parent } = node

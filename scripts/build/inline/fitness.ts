@@ -6,13 +6,13 @@ import type { Callee } from './callees.ts'
 /** In syntax nodes. A larger body gains too little from losing its call to pay for the copy's warm-up. */
 const LARGEST_CALLEE = 70
 
-export function canInline(call: ts.CallExpression, callee: Callee, bindings: Bindings): boolean {
+/** The copy must also pass `meansTheSameAt`, once it is known where it lands. */
+export function canInline(call: ts.CallExpression, callee: Callee): boolean {
   const hasPlainArguments =
     call.arguments.length <= callee.parameters.length && !call.arguments.some(ts.isSpreadElement)
   if (!hasPlainArguments || !standsInBody(call) || !fitsExpression(callee)) return false
   const nodes = codeOf(callee)
-  if (nodes.length > LARGEST_CALLEE || nodes.some((node) => belongsToCallee(node, callee))) return false
-  return meansTheSameAt(call, callee, bindings)
+  return nodes.length <= LARGEST_CALLEE && !nodes.some((node) => belongsToCallee(node, callee))
 }
 
 /** Whether each name from outside the callee stands for the same at `place`. */
@@ -68,13 +68,9 @@ function isStraight(statement: ts.Statement): boolean {
   if (!ts.isIfStatement(statement)) return ts.isExpressionStatement(statement) || ts.isReturnStatement(statement)
   const { thenStatement, elseStatement } = statement
   const areArmsStraight = isStraight(thenStatement) && (elseStatement === undefined || isStraight(elseStatement))
-  return areArmsStraight && (endsInReturn(thenStatement) || !hasReturn(statement))
+  return areArmsStraight && (endsInReturn(thenStatement) || !nodesIn(statement).some(ts.isReturnStatement))
 }
 
 export function endsInReturn(statement: ts.Statement): boolean {
   return ts.isBlock(statement) ? statement.statements.some(endsInReturn) : ts.isReturnStatement(statement)
-}
-
-function hasReturn(node: ts.Node): boolean {
-  return ts.isReturnStatement(node) || (ts.forEachChild(node, hasReturn) ?? false)
 }

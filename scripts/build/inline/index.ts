@@ -24,7 +24,7 @@ export function inlineFrequentCalls<Value>(script: string, profile: Profile<Valu
   const candidates: [ts.CallExpression, Callee][] = []
   for (const call of nodesIn(bindings.file).filter(ts.isCallExpression)) {
     const callee = callees.of(call)
-    if (callee !== undefined && canInline(call, callee, bindings)) candidates.push([call, callee])
+    if (callee !== undefined && canInline(call, callee)) candidates.push([call, callee])
   }
   const calls = candidates.map(([call]) => call)
   const counts = countCalls(script, calls, profile)

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path'
-import { pathIn, withSlashes } from './include-paths.ts'
+import { pathIn } from './include-paths.ts'
 
 /** Bounds the memory of a dev server, which sees each spelling of an include that is being typed. */
 const MOST_REMEMBERED = 10_000
@@ -19,11 +19,11 @@ export class IncludeDirs {
   }
 
   /** The path in each of those folders. It does not depend on what exists. */
-  pathsFor(spelling: string, from: string, system: boolean): readonly string[] {
-    const key = `${system}\0${dirname(from)}\0${spelling}`
+  pathsFor(path: string, from: string, system: boolean): readonly string[] {
+    const key = `${system}\0${dirname(from)}\0${path}`
     let paths = this.remembered.get(key)
     if (paths === undefined) {
-      paths = this.foldersFor(from, system).map((folder) => pathIn(folder, withSlashes(spelling)))
+      paths = this.foldersFor(from, system).map((folder) => pathIn(folder, path))
       if (this.remembered.size === MOST_REMEMBERED) this.remembered.clear()
       this.remembered.set(key, paths)
     }

@@ -7,10 +7,6 @@ export function isPlainAbsolute(path: string): boolean {
   return sep === '/' && path.startsWith('/') && !/\/(\.|\/|$)/.test(path)
 }
 
-export function withSlashes(spelling: string): string {
-  return spelling.replace(/\\+/g, '/')
-}
-
 export function pathIn(folder: string, path: string): string {
   const joined = `${folder}/${path}`
   return isPlainAbsolute(joined) ? joined : resolve(folder, path)

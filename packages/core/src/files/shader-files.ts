@@ -10,7 +10,6 @@ import {
   isPlainAbsolute,
   packageFolders,
   pathIn,
-  withSlashes,
 } from './include-paths.ts'
 import { readSource, readSourceIfPresent } from './read-source.ts'
 
@@ -53,8 +52,8 @@ export class ShaderFiles {
   }
 
   readonly resolveInclude: IncludeResolver = (spelling, from, system) => {
-    const nearFile = this.openFirst(this.includeDirs.pathsFor(spelling, from, system))
-    const file = nearFile ?? this.findElsewhere(withSlashes(spelling), from, system)
+    const path = spelling.replace(/\\+/g, '/')
+    const file = this.openFirst(this.includeDirs.pathsFor(path, from, system)) ?? this.findElsewhere(path, from, system)
     if (file === undefined) return undefined
     if (this.isShaderItself(file)) return { fileName: this.fileName, source: this.source }
     if (!this.includers.has(file.fileName)) this.includers.set(file.fileName, from)
