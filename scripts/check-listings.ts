@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { CompileOptions } from '../packages/core/src/api/options.ts'
-import { disassemble } from '../packages/core/src/inspect/disassemble.ts'
+import { disassemble } from '../packages/core/src/inspect/listing/index.ts'
 
 interface Case {
   name: string

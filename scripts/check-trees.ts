@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { CompileOptions } from '../packages/core/src/api/options.ts'
-import { dumpTree } from '../packages/core/src/inspect/dump-tree.ts'
+import { dumpTree } from '../packages/core/src/inspect/tree/index.ts'
 
 interface Case {
   name: string

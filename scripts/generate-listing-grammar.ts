@@ -17,7 +17,7 @@ interface Grammar {
   }[]
 }
 
-const OUTPUT = 'packages/core/src/inspect/disassemble-tables.generated.ts'
+const OUTPUT = 'packages/core/src/inspect/listing/tables.generated.ts'
 const LINE_WIDTH = 120
 
 const OPERAND_CODES: Record<string, string> = {

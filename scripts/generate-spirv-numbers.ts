@@ -17,7 +17,7 @@ interface Grammar {
   operand_kinds?: { kind: string; enumerants?: Enumerant[] }[]
 }
 
-const WRITER = 'packages/core/src/spirv'
+const WRITER = 'packages/core/src/back/spirv'
 const OUTPUT = join(WRITER, 'numbers.generated.ts')
 const ENUMS = [
   'AddressingModel',

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import type * as Compiler from '../../packages/core/src/compiler.ts'
-import type * as NodeEntry from '../../packages/core/src/node.ts'
+import type * as NodeEntry from '../../packages/host/src/node.ts'
 import type { default as hlsl, Options } from '../../packages/vite-plugin/src/index.ts'
 import { INCLUDE_FOLDER, shaderName } from '../app/shaders.ts'
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path'
 import ts from 'typescript'
-import { ENTRIES } from './entries.ts'
+import { ENTRIES, sourceOf } from './entries.ts'
 
-const RELATIVE_SPECIFIER = /(?<=(?:from |import\()['"])\.[^'"]*\.ts(?=['"])/g
+const OWN_SPECIFIER = /(?<=(?:from |import\()['"])(?:\.[^'"]*\.ts|@unplugin-hlsl\/[^'"]*)(?=['"])/g
 
 /** An entry's declarations sit beside its code, and the rest under `types/PACKAGE/`. */
 function outputOf(source: string): string {
@@ -17,7 +17,9 @@ export function declarations(): Map<string, string> {
   const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile)
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, '.')
   const emitOnly = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true }
-  const program = ts.createProgram([...sources], { ...options, ...emitOnly })
+  // TypeScript writes nothing for a file that it reaches only through another package's name.
+  const roots = ts.sys.readDirectory('packages', ['.ts'], ['**/node_modules', '**/*.test.ts'])
+  const program = ts.createProgram(roots, { ...options, ...emitOnly })
   for (const source of sources) {
     const file = program.getSourceFile(source)
     let outputText = ''
@@ -25,8 +27,8 @@ export function declarations(): Map<string, string> {
       throw new Error(`TypeScript wrote no declarations for ${source}`)
     }
     const output = outputOf(source)
-    const text = outputText.replace(RELATIVE_SPECIFIER, (specifier) => {
-      const imported = posix.join(posix.dirname(source), specifier)
+    const text = outputText.replace(OWN_SPECIFIER, (specifier) => {
+      const imported = specifier.startsWith('.') ? posix.join(posix.dirname(source), specifier) : sourceOf(specifier)
       sources.add(imported)
       return posix.relative(posix.dirname(output), outputOf(imported)).replace(/^(?!\.)/, './')
     })

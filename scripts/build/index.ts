@@ -1,12 +1,9 @@
 /** Builds `dist`. It prints nothing to standard output, which `npm pack --json` shares. */
 import { readFileSync } from 'node:fs'
 import { parseArgs } from 'node:util'
-import { BUILD_ID } from '../../packages/core/src/cache/build-id.ts'
-import { codeCacheFile } from '../../packages/core/src/cache/code-cache.ts'
-import { COMPILER_FILE } from '../../packages/core/src/cache/compiler-script.ts'
-import { hashText } from '../../packages/core/src/cache/hash.ts'
+import { BUILD_ID } from '../../packages/host/src/cache/build-id.ts'
+import { hashText } from '../../packages/host/src/cache/hash.ts'
 import { bundle } from './bundle.ts'
-import { makeCodeCache } from './code-cache.ts'
 import { declarations } from './declarations.ts'
 import { removeOtherFiles, writeToDist } from './dist.ts'
 import { COPIED_FILES, ENTRIES } from './entries.ts'
@@ -32,6 +29,5 @@ ENTRIES.forEach(({ output }, index) => {
 for (const [name, contents] of files) writeToDist(name, contents)
 
 const written = [...files.keys()]
-if (files.has(COMPILER_FILE)) written.push(writeToDist(codeCacheFile(buildId), makeCodeCache()))
 if (!flags['no-types']) for (const [name, text] of declarations()) written.push(writeToDist(name, text))
 if (!process.exitCode) removeOtherFiles(written, flags['no-types'] ? /\.d\.ts$/ : undefined)

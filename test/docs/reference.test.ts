@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { SPIRV_LIMITS } from '../../packages/core/src/back/spirv/limits.ts'
 import { WARNING_CODES } from '../../packages/core/src/diagnostics/codes.ts'
 import { LIMITS } from '../../packages/core/src/diagnostics/limits.ts'
-import { SPIRV_LIMITS } from '../../packages/core/src/spirv/limits.ts'
 import { REPOSITORY } from '../plugin/project.ts'
 
 const SOURCE = 'packages/core/src'
+const HOST = 'packages/host/src'
 
 const read = (...path) => readFileSync(join(REPOSITORY, ...path), 'utf8')
 const captures = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1])
@@ -36,9 +37,9 @@ const inLowerCase = (limits) =>
 
 /** Diagnostics about whole files are made outside the compiler, and name their codes in place. */
 function fileCodes(severity) {
-  const files = readdirSync(join(REPOSITORY, SOURCE), { recursive: true }).filter((name) => name.endsWith('.ts'))
+  const files = readdirSync(join(REPOSITORY, HOST), { recursive: true }).filter((name) => name.endsWith('.ts'))
   const call = new RegExp(`fileDiagnostic\\(\\s*'${severity}',\\s*'([\\w-]+)'`, 'g')
-  return files.flatMap((name) => captures(read(SOURCE, name), call))
+  return files.flatMap((name) => captures(read(HOST, name), call))
 }
 
 test('diagnostics.md explains exactly the codes of errors', () => {

@@ -1,6 +1,6 @@
 // Whole shaders on disk, through compileFile. Decoding and scanning have their own tests beside their code.
 import { describe, expect, test } from 'vitest'
-import { CompileError, compileFile } from '../../packages/core/src/node.ts'
+import { CompileError, compileFile } from '../../packages/host/src/node.ts'
 import { Project } from '../plugin/project.ts'
 
 const MAIN = `// Scales a buffer.

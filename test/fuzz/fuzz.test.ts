@@ -43,7 +43,7 @@ test.for(OWN_SHADERS)('$fileName is accepted as it is', async ({ fileName, sourc
 
 test('every mutated shader is refused or valid', { timeout: (MINUTES + 5) * 60_000 }, async (context) => {
   needs(context, 'spirv-val', 'dawn')
-  const folders = [inProject('scripts/build/warm-up'), ...(process.env.FUZZ_CORPUS?.split(delimiter) ?? [])]
+  const folders = [inProject('examples/vite-app/src/shaders'), ...(process.env.FUZZ_CORPUS?.split(delimiter) ?? [])]
   const others = folders.flatMap(readShaders)
   const deadline = Date.now() + MINUTES * 60_000
   const faults = new Map()

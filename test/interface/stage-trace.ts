@@ -1,8 +1,8 @@
 // Runs one invocation of a simple shader's IR, for the stages that no runner here can draw with.
-import { chooseEntryPoint } from '../../packages/core/src/interface/stage/index.ts'
+import { chooseEntryPoint } from '../../packages/core/src/front/4-interface/stage/index.ts'
+import { lower } from '../../packages/core/src/front/5-lower/index.ts'
 import { Space } from '../../packages/core/src/ir/module.ts'
 import { Op } from '../../packages/core/src/ir/ops.ts'
-import { lower } from '../../packages/core/src/lower/index.ts'
 import { analyze } from '../../packages/core/src/pipeline.ts'
 
 const copy = (value) => structuredClone(value)

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { moduleText } from '../../packages/core/src/module/module-text.ts'
+import { moduleText } from '../../packages/host/src/module/module-text.ts'
 import { load, MESH, Project, REPOSITORY, sized } from '../plugin/project.ts'
 
 const DIST = join(REPOSITORY, 'dist')
-const WARM_UP = join(REPOSITORY, 'scripts/build/warm-up')
+const SHADERS = join(REPOSITORY, 'examples/vite-app/src/shaders')
 const readDist = (name: string) => readFileSync(join(DIST, name), 'utf8')
 
 test.each(['vite', 'rollup', 'rolldown', 'esbuild', 'webpack', 'rspack'])('require() of /%s is the plugin', (name) => {
@@ -29,10 +29,10 @@ test('/compiler and /node give the same words, and the same class of error', () 
   }
 })
 
-test.each(readdirSync(WARM_UP).filter((name) => name.endsWith('.hlsl')))(
+test.each(readdirSync(SHADERS).filter((name) => name.endsWith('.hlsl')))(
   'the module of %s, apart from its reflection, is under 1 byte for a byte of SPIR-V',
   (fileName) => {
-    const read = (name: string) => readFileSync(join(WARM_UP, name), 'utf8')
+    const read = (name: string) => readFileSync(join(SHADERS, name), 'utf8')
     const resolveInclude = (name: string) => ({ fileName: name, source: read(name) })
     const result = load('unplugin-hlsl/compiler').compileAll(read(fileName), { fileName, resolveInclude })
     const spirvBytes = result.entryPoints.reduce((total, { spirv }) => total + spirv.byteLength, 0)

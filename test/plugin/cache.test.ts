@@ -204,9 +204,8 @@ describe('in processes of their own', () => {
     rmSync(project.path('copy/compiler.js'))
     expect(await buildInProcess(project)).toEqual({ sizes: numbers, compiled: 0 })
 
-    const buildId = compiler.trim().slice(-32)
-    const rebuilt = (text: string) => text.replaceAll(buildId, 'f'.repeat(32))
-    project.write({ 'copy/compiler.js': rebuilt(compiler), 'copy/rollup.js': rebuilt(project.read('copy/rollup.js')) })
+    const rebuilt = project.read('copy/rollup.js').replace(/"[\da-f]{32}"/, `"${'f'.repeat(32)}"`)
+    project.write({ 'copy/compiler.js': compiler, 'copy/rollup.js': rebuilt })
     expect(await buildInProcess(project)).toEqual({ sizes: numbers, compiled: COUNT })
   })
 

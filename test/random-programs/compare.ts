@@ -1,8 +1,8 @@
 // Runs one program in each way that the compiler can translate it.
 import { compile } from '../../packages/core/src/compiler.ts'
-import { chooseEntryPoint } from '../../packages/core/src/interface/stage/index.ts'
+import { chooseEntryPoint } from '../../packages/core/src/front/4-interface/stage/index.ts'
+import { lower } from '../../packages/core/src/front/5-lower/index.ts'
 import { validateModule } from '../../packages/core/src/ir/validate.ts'
-import { lower } from '../../packages/core/src/lower/index.ts'
 import { legalize } from '../../packages/core/src/passes/legalize.ts'
 import { optimize } from '../../packages/core/src/passes/optimize.ts'
 import { analyze } from '../../packages/core/src/pipeline.ts'

@@ -1,10 +1,10 @@
 // Compute shaders made directly as IR, for tests of the SPIR-V writer that the passes must not get in the way of.
+import { writeSpirv } from '../../packages/core/src/back/spirv/index.ts'
 import { Builder } from '../../packages/core/src/ir/builder.ts'
 import { Module, Space } from '../../packages/core/src/ir/module.ts'
 import { Op } from '../../packages/core/src/ir/ops.ts'
 import { plainMember, U32, VOID } from '../../packages/core/src/ir/types.ts'
 import { validateModule } from '../../packages/core/src/ir/validate.ts'
-import { writeSpirv } from '../../packages/core/src/spirv/index.ts'
 
 export const REFLECTION = {
   stage: 'compute',

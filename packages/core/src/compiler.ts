@@ -1,9 +1,9 @@
 /** `unplugin-hlsl/compiler`: pure and synchronous, with no Node import. */
 import type { SourceOptions } from './api/options.ts'
 import type { CompileAllResult, CompileResult } from './api/result.ts'
-import { validateOptions } from './api/validate-options.ts'
-import { chooseEntryPoint, listEntryPoints } from './interface/stage/index.ts'
-import { type Analysis, generate, withAnalysis } from './pipeline.ts'
+import { chooseEntryPoint, listEntryPoints } from './front/4-interface/stage/index.ts'
+import { type Analysis, analyze, generate } from './pipeline.ts'
+import { validateOptions } from './validate-options.ts'
 
 export {
   CompileError,
@@ -21,7 +21,7 @@ const SOURCE_KEYS = ['fileName', 'resolveInclude', 'bindingRules', 'meansAsGlsla
 /** Compiles one entry point. A fault in the shader is a `CompileError`, and one in the options a `TypeError`. */
 export function compile(source: string, options: SourceOptions = {}): CompileResult {
   validateArguments(source, options)
-  return withAnalysis(source, options, generateChosen)
+  return generateChosen(analyze(source, options))
 }
 
 function generateChosen(analysis: Analysis): CompileResult {
@@ -35,7 +35,7 @@ function generateChosen(analysis: Analysis): CompileResult {
 /** Compiles every entry point of a file, reading and checking it once. */
 export function compileAll(source: string, options: SourceOptions = {}): CompileAllResult {
   validateArguments(source, options)
-  return withAnalysis(source, options, generateAll)
+  return generateAll(analyze(source, options))
 }
 
 function generateAll(analysis: Analysis): CompileAllResult {

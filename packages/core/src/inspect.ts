@@ -1,2 +1,2 @@
-export { disassemble } from './inspect/disassemble.ts'
-export { dumpTree } from './inspect/dump-tree.ts'
+export { disassemble } from './inspect/listing/index.ts'
+export { dumpTree } from './inspect/tree/index.ts'

@@ -1,32 +1,31 @@
 /** The steps of the compiler, in order. docs/architecture.md describes each. */
-import type { GlslangOptions } from './api/glslang-options.ts'
 import { CompileError } from './api/diagnostic.ts'
+import type { GlslangOptions } from './api/glslang-options.ts'
 import type { SourceOptions } from './api/options.ts'
 import type { Reflection } from './api/reflection.ts'
 import type { CompiledEntryPoint } from './api/result.ts'
-import { check } from './check/index.ts'
-import type { Program } from './check/tree.ts'
+import { writeSpirv } from './back/spirv/index.ts'
+import { dropResources } from './back/text/unused-resources.ts'
+import { writeWgsl } from './back/wgsl/index.ts'
 import { Reporter } from './diagnostics/reporter.ts'
-import { HeaderReuse } from './headers/index.ts'
+import { preprocess, type TokenStream } from './front/1-preprocess/index.ts'
+import { parse } from './front/2-parse/index.ts'
+import { check } from './front/3-check/index.ts'
+import type { Program } from './front/3-check/tree.ts'
 import {
   assignBindings,
   assignWebgpuBindings,
   type DeclaredResource,
   type Descriptor,
   listDescriptors,
-} from './interface/bindings.ts'
-import { reflectBuffer, reflectDescriptor, reflectSpecConstants } from './interface/reflect-resources.ts'
-import { choosePushConstants, requireSuppliable } from './interface/resource-rules.ts'
-import type { EntryPoint } from './interface/stage/index.ts'
+} from './front/4-interface/bindings.ts'
+import { reflectBuffer, reflectDescriptor, reflectSpecConstants } from './front/4-interface/reflect-resources.ts'
+import { choosePushConstants, requireSuppliable } from './front/4-interface/resource-rules.ts'
+import type { EntryPoint } from './front/4-interface/stage/index.ts'
+import { createEvaluator, lower, type LoweredEntryPoint } from './front/5-lower/index.ts'
 import type { Resource } from './ir/module.ts'
-import { createEvaluator, lower, type LoweredEntryPoint } from './lower/index.ts'
-import { parse } from './parse/index.ts'
 import { legalize } from './passes/legalize.ts'
 import { optimize } from './passes/optimize.ts'
-import { preprocess, type TokenStream } from './preprocess/index.ts'
-import { writeSpirv } from './spirv/index.ts'
-import { writeWgsl } from './wgsl/index.ts'
-import { dropResources } from './wgsl/unused-resources.ts'
 
 export type PipelineOptions = SourceOptions & GlslangOptions
 
@@ -38,23 +37,11 @@ export interface Analysis {
   readonly includes: string[]
 }
 
-/** Gives `use` an analysis that leaves out what it can of the headers. */
-export function withAnalysis<T>(source: string, options: PipelineOptions, use: (analysis: Analysis) => T): T {
-  const reuse = new HeaderReuse()
-  try {
-    return use(analyze(source, options, reuse))
-  } catch (error) {
-    if (!(error instanceof CompileError) || reuse.omissions.size === 0) throw error
-    // A message may suggest, or list, a function that was left out.
-    return use(analyze(source, options))
-  }
-}
-
-export function analyze(source: string, options: PipelineOptions, reuse?: HeaderReuse): Analysis {
+export function analyze(source: string, options: PipelineOptions): Analysis {
   const reporter = new Reporter(options.warnings)
   const tokens = preprocess(source, options, reporter)
   try {
-    return analyzeTokens(tokens, options, reporter, reuse)
+    return analyzeTokens(tokens, options, reporter)
   } catch (error) {
     const mayPasteAsGlslang = tokens.hasPastedArguments && (options.hlslVersion ?? 2021) < 2021
     const retried = mayPasteAsGlslang && error instanceof CompileError ? analyzeAsGlslang(source, options) : undefined
@@ -63,18 +50,10 @@ export function analyze(source: string, options: PipelineOptions, reuse?: Header
   }
 }
 
-function analyzeTokens(
-  tokens: TokenStream,
-  options: PipelineOptions,
-  reporter: Reporter,
-  reuse?: HeaderReuse,
-): Analysis {
-  reuse?.chooseOmissions(tokens, options)
-  const declarations = parse(tokens, options, reporter, reuse?.omissions)
+function analyzeTokens(tokens: TokenStream, options: PipelineOptions, reporter: Reporter): Analysis {
+  const declarations = parse(tokens, options, reporter)
   reporter.failIfErrors()
   const program = check(declarations, options, reporter, createEvaluator(options, reporter))
-  program.lacksFunctions = reuse !== undefined && reuse.omissions.size > 0
-  if (reporter.isSilent) reuse?.learn(tokens, declarations, program)
   return { program, options, reporter, includes: tokens.includes }
 }
 

@@ -1,4 +1,4 @@
-import type { Resource } from '../../core/src/api/reflection.ts'
+import type { Resource } from '@unplugin-hlsl/core/api'
 import { fail } from './errors.ts'
 import type { Shader } from './shader-types.ts'
 

@@ -7,7 +7,7 @@ import { buildSync } from 'esbuild'
 import ts from 'typescript'
 import { expect, onTestFinished, test } from 'vitest'
 import { compileAll } from '../../core/src/compiler.ts'
-import { declarationsText } from '../../core/src/module/declarations.ts'
+import { declarationsText } from '../../host/src/module/declarations.ts'
 
 const ENTRY = fileURLToPath(new URL('index.ts', import.meta.url))
 

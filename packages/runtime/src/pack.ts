@@ -1,4 +1,4 @@
-import type { Layout, Member } from '../../core/src/api/reflection.ts'
+import type { Layout, Member } from '@unplugin-hlsl/core/api'
 import { declarationsOf } from './agreement.ts'
 import { checkKeys, fail, failUnknown } from './errors.ts'
 import { halfBits } from './half.ts'

@@ -1,4 +1,4 @@
-import type { Reflection } from '../../core/src/api/reflection.ts'
+import type { Reflection } from '@unplugin-hlsl/core/api'
 
 /** An imported shader, or a result of `compile`. */
 export interface Shader {

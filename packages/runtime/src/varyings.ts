@@ -1,4 +1,4 @@
-import type { Varying } from '../../core/src/api/reflection.ts'
+import type { Varying } from '@unplugin-hlsl/core/api'
 import { fail } from './errors.ts'
 import type { Shader } from './shader-types.ts'
 

@@ -1,5 +1,4 @@
-import type { Stage } from '../../core/src/api/options.ts'
-import type { ResourceKind } from '../../core/src/api/reflection.ts'
+import type { ResourceKind, Stage } from '@unplugin-hlsl/core/api'
 import { failConflict, sameResource, type Declaration } from './agreement.ts'
 import { fail } from './errors.ts'
 import { alignUp } from './numeric-type.ts'

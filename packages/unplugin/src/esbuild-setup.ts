@@ -1,10 +1,7 @@
 import { dirname } from 'node:path'
+import type { Diagnostic, SourceLocation } from '@unplugin-hlsl/core/api'
+import { parseRequest, type PluginOptions, readSourceIfPresent, type ShaderModules } from '@unplugin-hlsl/host'
 import type { PartialMessage, PluginBuild } from 'esbuild'
-import type { Diagnostic, SourceLocation } from '../../core/src/api/diagnostic.ts'
-import { readSourceIfPresent } from '../../core/src/files/read-source.ts'
-import type { PluginOptions } from '../../core/src/module/options.ts'
-import { parseRequest } from '../../core/src/module/query.ts'
-import type { ShaderModules } from '../../core/src/module/shader-modules.ts'
 
 export function setUpEsbuild(build: PluginBuild, options: PluginOptions, modules: ShaderModules): void {
   const filter = options.include === undefined ? /\.[hH][lL][sS][lL]$/ : /./

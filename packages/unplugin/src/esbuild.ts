@@ -1,6 +1,6 @@
+import type { PluginOptions } from '@unplugin-hlsl/host'
 import type { Plugin } from 'esbuild'
 import { createEsbuildPlugin } from 'unplugin'
-import type { PluginOptions } from '../../core/src/module/options.ts'
 import { unpluginFactory } from './factory.ts'
 
 const hlsl: (options?: PluginOptions) => Plugin = createEsbuildPlugin(unpluginFactory)

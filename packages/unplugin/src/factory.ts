@@ -1,6 +1,5 @@
+import { type PluginOptions, ShaderModules, validatePluginOptions } from '@unplugin-hlsl/host'
 import type { UnpluginOptions } from 'unplugin'
-import { validatePluginOptions, type PluginOptions } from '../../core/src/module/options.ts'
-import { ShaderModules } from '../../core/src/module/shader-modules.ts'
 import { setUpEsbuild } from './esbuild-setup.ts'
 import { loadHooks, PLUGIN_NAME, resolveQueryHook } from './rollup-hooks.ts'
 import { addLoaderRule } from './webpack-rule.ts'

@@ -1,6 +1,6 @@
+import type { PluginOptions } from '@unplugin-hlsl/host'
 import type { Plugin } from 'rolldown'
 import { createRolldownPlugin } from 'unplugin'
-import type { PluginOptions } from '../../core/src/module/options.ts'
 import { unpluginFactory } from './factory.ts'
 
 const hlsl = createRolldownPlugin(unpluginFactory) as (options?: PluginOptions) => Plugin

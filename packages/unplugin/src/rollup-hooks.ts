@@ -1,11 +1,14 @@
+import { formatDiagnostic, type Diagnostic } from '@unplugin-hlsl/core/api'
+import {
+  type FileSnapshot,
+  firstMissingNames,
+  parseRequest,
+  type PluginOptions,
+  type ShaderModule,
+  type ShaderModules,
+} from '@unplugin-hlsl/host'
 import type { Plugin, PluginContext, RollupLog } from 'rollup'
-import { formatDiagnostic, type Diagnostic } from '../../core/src/api/diagnostic.ts'
-import type { FileSnapshot } from '../../core/src/files/shader-files.ts'
-import type { PluginOptions } from '../../core/src/module/options.ts'
-import { parseRequest } from '../../core/src/module/query.ts'
-import type { ShaderModule, ShaderModules } from '../../core/src/module/shader-modules.ts'
 import { MissingFileSignal } from './missing-file-signal.ts'
-import { firstMissingNames } from './watch-paths.ts'
 
 export const PLUGIN_NAME = 'unplugin-hlsl'
 

@@ -1,6 +1,6 @@
+import type { PluginOptions } from '@unplugin-hlsl/host'
 import type { Plugin } from 'rollup'
 import { createRollupPlugin } from 'unplugin'
-import type { PluginOptions } from '../../core/src/module/options.ts'
 import { unpluginFactory } from './factory.ts'
 
 const hlsl = createRollupPlugin(unpluginFactory) as (options?: PluginOptions) => Plugin

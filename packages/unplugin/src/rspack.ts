@@ -1,6 +1,6 @@
 import type { RspackPluginInstance } from '@rspack/core'
+import type { PluginOptions } from '@unplugin-hlsl/host'
 import { createRspackPlugin } from 'unplugin'
-import type { PluginOptions } from '../../core/src/module/options.ts'
 import { unpluginFactory } from './factory.ts'
 
 const hlsl: (options?: PluginOptions) => RspackPluginInstance = createRspackPlugin(unpluginFactory)

@@ -1,4 +1,4 @@
-import type { Reflection } from '../../core/src/api/reflection.ts'
+import type { Reflection } from '@unplugin-hlsl/core/api'
 
 /** An imported shader: its SPIR-V words, with the rest attached. */
 export interface Shader extends Uint32Array {

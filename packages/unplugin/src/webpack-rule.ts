@@ -1,7 +1,5 @@
 import { join } from 'node:path'
-import { createFileFilter } from '../../core/src/module/filter.ts'
-import type { PluginOptions } from '../../core/src/module/options.ts'
-import { asksForTheFile } from '../../core/src/module/query.ts'
+import { asksForTheFile, createFileFilter, type PluginOptions } from '@unplugin-hlsl/host'
 
 /** What webpack 4, webpack 5 and Rspack have in common. */
 interface Compiler {

@@ -1,6 +1,6 @@
-import type { WebpackPluginInstance } from 'webpack'
+import type { PluginOptions } from '@unplugin-hlsl/host'
 import { createWebpackPlugin } from 'unplugin'
-import type { PluginOptions } from '../../core/src/module/options.ts'
+import type { WebpackPluginInstance } from 'webpack'
 import { unpluginFactory } from './factory.ts'
 
 const hlsl: (options?: PluginOptions) => WebpackPluginInstance = createWebpackPlugin(unpluginFactory)

@@ -1,13 +1,15 @@
 import { join, resolve } from 'node:path'
+import {
+  foldersUpFrom,
+  parseRequest,
+  type PluginOptions,
+  readSourceIfPresent,
+  type ShaderModules,
+} from '@unplugin-hlsl/host'
+import { idFilter, PLUGIN_NAME } from '@unplugin-hlsl/unplugin/rollup-hooks'
 import type { Plugin as EsbuildPlugin } from 'esbuild'
 import type { Plugin as RolldownPlugin } from 'rolldown'
 import type { DepOptimizationOptions } from 'vite'
-import { foldersUpFrom } from '../../core/src/files/include-paths.ts'
-import { readSourceIfPresent } from '../../core/src/files/read-source.ts'
-import type { PluginOptions } from '../../core/src/module/options.ts'
-import { parseRequest } from '../../core/src/module/query.ts'
-import type { ShaderModules } from '../../core/src/module/shader-modules.ts'
-import { idFilter, PLUGIN_NAME } from '../../unplugin/src/rollup-hooks.ts'
 
 /**
  * Vite keeps a pre-bundled dependency until the lock file changes, so a shader compiled into one would go stale.

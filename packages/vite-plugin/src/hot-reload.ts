@@ -1,8 +1,7 @@
 import { normalize, sep } from 'node:path'
+import { firstMissingNames, parseRequest } from '@unplugin-hlsl/host'
+import type { Watch } from '@unplugin-hlsl/unplugin/rollup-hooks'
 import type { DevEnvironment, EnvironmentModuleNode, ViteDevServer } from 'vite'
-import { parseRequest } from '../../core/src/module/query.ts'
-import type { Watch } from '../../unplugin/src/rollup-hooks.ts'
-import { firstMissingNames } from '../../unplugin/src/watch-paths.ts'
 
 /** An include resolves in any letter case, and Vite writes paths with `/` on every system. */
 function comparable(path: string): string {

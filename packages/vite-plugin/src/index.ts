@@ -1,7 +1,6 @@
+import { type PluginOptions, ShaderModules, validatePluginOptions } from '@unplugin-hlsl/host'
+import { loadHooks, PLUGIN_NAME } from '@unplugin-hlsl/unplugin/rollup-hooks'
 import type { Plugin } from 'vite'
-import { validatePluginOptions, type PluginOptions } from '../../core/src/module/options.ts'
-import { ShaderModules } from '../../core/src/module/shader-modules.ts'
-import { loadHooks, PLUGIN_NAME } from '../../unplugin/src/rollup-hooks.ts'
 import { keepShadersOutOfPrebundles, packagesWithShaders } from './dependencies.ts'
 import { HotReload } from './hot-reload.ts'
 

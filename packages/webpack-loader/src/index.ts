@@ -1,10 +1,13 @@
 import { parse } from 'node:querystring'
-import { formatDiagnostic, type Diagnostic } from '../../core/src/api/diagnostic.ts'
-import { decodeSource } from '../../core/src/files/read-source.ts'
-import { validatePluginOptions, type PluginOptions } from '../../core/src/module/options.ts'
-import { parseRequest } from '../../core/src/module/query.ts'
-import { ShaderModules } from '../../core/src/module/shader-modules.ts'
-import { firstMissingNames } from '../../unplugin/src/watch-paths.ts'
+import { formatDiagnostic, type Diagnostic } from '@unplugin-hlsl/core/api'
+import {
+  decodeSource,
+  firstMissingNames,
+  parseRequest,
+  type PluginOptions,
+  ShaderModules,
+  validatePluginOptions,
+} from '@unplugin-hlsl/host'
 
 /** What the loader uses of the context that webpack 4, webpack 5 and Rspack give it. */
 interface LoaderContext {

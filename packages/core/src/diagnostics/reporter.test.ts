@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { CompileError, formatDiagnostic } from '../api/diagnostic.ts'
-import { preprocess } from '../preprocess/index.ts'
+import { preprocess } from '../front/1-preprocess/index.ts'
 import { LIMITS } from './limits.ts'
 import { Reporter } from './reporter.ts'
 import { WHOLE_FILE } from './span.ts'

@@ -34,10 +34,6 @@ export class Reporter {
     this.levels = warnings
   }
 
-  get isSilent(): boolean {
-    return this.reports.length === 0
-  }
-
   get diagnostics(): Diagnostic[] {
     for (let i = this.rendered.length; i < this.reports.length; i++) this.rendered.push(this.render(this.reports[i]))
     return this.rendered

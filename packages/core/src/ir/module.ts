@@ -12,7 +12,7 @@
  */
 import type { Stage } from '../api/options.ts'
 import { type Position, WHOLE_FILE } from '../diagnostics/span.ts'
-import { emptyList } from '../memory/lists.ts'
+import { emptyList } from '../lists.ts'
 import { ConstantTable } from './constants.ts'
 import { Op } from './ops.ts'
 import type { Payload, Scalar } from './payloads.ts'

@@ -1,4 +1,4 @@
-import { denseTable, mapList } from '../memory/lists.ts'
+import { denseTable, mapList } from '../lists.ts'
 import type { Block, Instruction, Module } from './module.ts'
 import { Op, OP_COUNT, ownsBlocks } from './ops.ts'
 

@@ -2,8 +2,7 @@
 import { type Block, type Instruction, type Module, Space } from '../ir/module.ts'
 import { hasEffect, Op } from '../ir/ops.ts'
 import { rootOf } from '../ir/walk.ts'
-import { emptyList, objectTable } from '../memory/lists.ts'
-import { byteTable } from '../memory/slab.ts'
+import { emptyList, objectTable } from '../lists.ts'
 
 export function removeDeadCode(module: Module): void {
   const liveness = new Liveness(module.bound)
@@ -20,7 +19,7 @@ class Liveness {
   private readonly pending = emptyList<Instruction>()
 
   constructor(bound: number) {
-    this.isLive = byteTable(bound)
+    this.isLive = new Uint8Array(bound)
     this.parents = objectTable(bound)
     this.earlierStores = objectTable(bound)
   }

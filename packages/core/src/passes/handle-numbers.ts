@@ -9,7 +9,7 @@ import { Op } from '../ir/ops.ts'
 import type { ImageAccess } from '../ir/payloads.ts'
 import { type ArrayType, holdsHandles, plainMember, type Type, U32, VOID } from '../ir/types.ts'
 import { forEachInstruction, replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
-import { objectTable } from '../memory/lists.ts'
+import { objectTable } from '../lists.ts'
 
 const LONGEST_COPIED_ARRAY = 1024
 const NUMBERS_OF_UNBOUNDED_ARRAY = 2 ** 24

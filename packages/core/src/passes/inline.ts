@@ -2,7 +2,7 @@
 import { type Block, type Instruction, type IrFunction, type Module } from '../ir/module.ts'
 import { isTerminator, Op, ownsBlocks } from '../ir/ops.ts'
 import { copyBlock, replaceOperands, type Replacements } from '../ir/walk.ts'
-import { emptyList, objectTable } from '../memory/lists.ts'
+import { emptyList, objectTable } from '../lists.ts'
 import { unifyReturns } from './returns.ts'
 
 export interface FunctionFacts {

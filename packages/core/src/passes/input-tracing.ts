@@ -8,7 +8,7 @@ import { type Block, type Global, type Instruction, type Module, Space } from '.
 import { isConstant, isPure, Op } from '../ir/ops.ts'
 import { scalarOf } from '../ir/types.ts'
 import { forEachInstruction, replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
-import { objectTable } from '../memory/lists.ts'
+import { objectTable } from '../lists.ts'
 
 const VERTICES_OF_TRIANGLE = 3
 const DEEPEST_TRACE = 64

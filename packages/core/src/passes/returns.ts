@@ -4,7 +4,7 @@ import { type Block, type Instruction, type IrFunction, type Module, NO_OPERANDS
 import { Op } from '../ir/ops.ts'
 import { BOOL, VOID } from '../ir/types.ts'
 import { forEachInstruction } from '../ir/walk.ts'
-import { emptyList } from '../memory/lists.ts'
+import { emptyList } from '../lists.ts'
 
 /** Each one nests the rest of the function one level deeper. */
 const MOST_RETURNS_MOVED = 16

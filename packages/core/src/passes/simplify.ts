@@ -3,13 +3,13 @@
  * constant, takes constant branches and reuses equal values. What that leaves unused is for `removeDeadCode`.
  */
 import { Builder } from '../ir/builder.ts'
-import { fold } from '../ir/fold.ts'
+import { fold } from '../ir/fold/index.ts'
 import { type Block, type Global, type Instruction, type Module, type Resource, Space } from '../ir/module.ts'
 import { hasEffect, isConstant, isPure, isTerminator, Op, OP_COUNT } from '../ir/ops.ts'
 import type { Payload } from '../ir/payloads.ts'
 import { holdsHandles, partCount, type Type } from '../ir/types.ts'
 import { replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
-import { denseTable, emptyList, mapList, objectTable } from '../memory/lists.ts'
+import { denseTable, emptyList, mapList, objectTable } from '../lists.ts'
 import { type Slot, SlotSurvey } from './slots.ts'
 import { ValueTable } from './value-table.ts'
 

@@ -3,8 +3,7 @@ import type { Block, Instruction, Module } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import { holdsHandles, partCount, partType, type Type } from '../ir/types.ts'
 import { visitByOp, visitNested, visitorsByOp } from '../ir/walk.ts'
-import { emptyList, objectTable } from '../memory/lists.ts'
-import { intTable } from '../memory/slab.ts'
+import { emptyList, objectTable } from '../lists.ts'
 
 /** A longer array stays whole, since copying it would take an instruction for each element. */
 const LONGEST_SPLIT = 32
@@ -44,7 +43,7 @@ export class SlotSurvey {
 
   constructor(module: Module, wantsOnlyHandles: boolean) {
     this.slots = objectTable(module.bound)
-    this.ranges = intTable(module.bound * 2)
+    this.ranges = new Int32Array(module.bound * 2)
     this.wantsOnlyHandles = wantsOnlyHandles
   }
 

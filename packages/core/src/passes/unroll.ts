@@ -1,11 +1,11 @@
 /** Unrolls plain counted loops, in a module that is simplified, so that their counters become constants. */
 import { LIMITS } from '../diagnostics/limits.ts'
 import { Builder } from '../ir/builder.ts'
-import { fold } from '../ir/fold.ts'
+import { fold } from '../ir/fold/index.ts'
 import type { Block, Instruction, Module } from '../ir/module.ts'
 import { isConstant, isPure, isTerminator, Op } from '../ir/ops.ts'
 import { copyBlock, forEachInstruction, type Replacements, rootOf } from '../ir/walk.ts'
-import { appendAll, objectTable } from '../memory/lists.ts'
+import { appendAll, objectTable } from '../lists.ts'
 
 /** The constants that variables hold and that instructions give. */
 type Known = Map<Instruction, Instruction>

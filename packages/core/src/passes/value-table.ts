@@ -2,7 +2,7 @@ import type { Instruction } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
 import type { ImageAccess, Payload } from '../ir/payloads.ts'
 import type { Type } from '../ir/types.ts'
-import { emptyList } from '../memory/lists.ts'
+import { emptyList } from '../lists.ts'
 
 /** The values that are already computed and still visible, by what computes them. */
 export class ValueTable {

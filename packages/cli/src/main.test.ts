@@ -1,0 +1,265 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { afterEach, beforeEach, describe, expect, test } from 'vitest'
+import { runGlslang } from '../../../test/support/glslang.ts'
+import { describeWith } from '../../../test/support/programs.ts'
+import { validateSpirv } from '../../../test/support/spirv-val.ts'
+import { disassemble, dumpTree } from '../../core/src/inspect.ts'
+import { main } from './main.ts'
+
+const FILES = {
+  'red.frag.hlsl': 'float4 main() : SV_Target { return float4(1, 0, 0, 1); }',
+  'blue.frag.hlsl': 'float4 main() : SV_Target { return float4(0, 0, 1, 1); }',
+  'pass.vert': 'float4 main(float4 at : POSITION) : SV_Position { return at; }',
+  'broken.frag.hlsl': 'float4 main() : SV_Target {\n  return missing;\n}',
+  'sized.hlsl': '#include "size.hlsli"\n[numthreads(WIDTH, HEIGHT, 1)] void Fill() {}',
+  'my lib/size.hlsli': '#ifndef HEIGHT\n#define HEIGHT 3\n#endif\n',
+}
+
+const home = process.cwd()
+let folder
+
+beforeEach(() => {
+  folder = mkdtempSync(join(tmpdir(), 'hlslc-'))
+  process.chdir(folder)
+  for (const [name, text] of Object.entries(FILES)) {
+    mkdirSync(dirname(name), { recursive: true })
+    writeFileSync(name, text)
+  }
+})
+
+afterEach(() => {
+  process.chdir(home)
+  rmSync(folder, { recursive: true })
+})
+
+/** In `line`, a + stands for a space within an argument. */
+async function hlslc(line, input = '') {
+  const run = { out: '', errors: '' }
+  const args = line.match(/\S+/g)?.map((argument) => argument.replaceAll('+', ' ')) ?? []
+  const status = await main(args, {
+    readInput: () => Buffer.from(input),
+    print: (text) => (run.out += text),
+    printError: (text) => (run.errors += text),
+  })
+  return { status, ...run }
+}
+
+async function succeed(line, input) {
+  const { status, out, errors } = await hlslc(line, input)
+  expect({ status, errors: status === 0 ? '' : errors }).toEqual({ status: 0, errors: '' })
+  return out
+}
+
+const reflect = async (line, input) => JSON.parse(await succeed(`--reflect ${line}`, input))
+const wordsOf = (path) => new Uint32Array(Uint8Array.from(readFileSync(path)).buffer)
+const newFiles = () => readdirSync('.').filter((name) => !(name in FILES) && name !== 'my lib')
+
+describe('outputs', () => {
+  test('with no output flag it only checks', async () => {
+    expect(await succeed('red.frag.hlsl')).toBe('')
+    expect(newFiles()).toEqual([])
+  })
+
+  test('-V names each output after its stage, and --out-dir after its input', async () => {
+    await succeed('-D -V red.frag.hlsl pass.vert')
+    expect(newFiles()).toEqual(['frag.spv', 'vert.spv'])
+    await succeed('-D -V --out-dir out/spirv red.frag.hlsl blue.frag.hlsl')
+    expect(readdirSync('out/spirv')).toEqual(['blue.frag.spv', 'red.frag.spv'])
+    expect(wordsOf('out/spirv/red.frag.spv')).toEqual(wordsOf('frag.spv'))
+  })
+
+  test.each([
+    ['', 0x10000],
+    ['--target-env vulkan1.1', 0x10300],
+    ['--target-env=vulkan1.3', 0x10600],
+    ['--target-env spirv1.4 --target-env vulkan1.1', 0x10400],
+  ])('the SPIR-V version of "%s"', async (flags, version) => {
+    await succeed(`-V ${flags} red.frag.hlsl -o red.spv`)
+    expect(wordsOf('red.spv')[1]).toBe(version)
+  })
+
+  test('--vn and -x hold the same words as the binary, and -H lists them', async () => {
+    const listing = await succeed('-H red.frag.hlsl')
+    await succeed('-V --vn red_words -o red.h red.frag.hlsl')
+    await succeed('-V -x -o red.txt red.frag.hlsl')
+    const header = readFileSync('red.h', 'utf8')
+    expect(header).toBe(`#pragma once\nconst uint32_t red_words[] = {\n${readFileSync('red.txt', 'utf8')}};\n`)
+    expect(Uint32Array.from(header.match(/0x\w{8}/g), Number)).toEqual(wordsOf('frag.spv'))
+    expect(listing).toBe(disassemble(wordsOf('frag.spv')))
+  })
+
+  test('-i prints the tree', async () => {
+    expect(await succeed('-i red.frag.hlsl')).toBe(dumpTree(FILES['red.frag.hlsl'], { stage: 'fragment' }))
+  })
+
+  test('--wgsl goes to standard output, or to -o', async () => {
+    const wgsl = await succeed('--wgsl red.frag.hlsl')
+    expect(wgsl).toContain('@fragment')
+    expect(await succeed('--wgsl red.frag.hlsl -o red.wgsl')).toBe('')
+    expect(readFileSync('red.wgsl', 'utf8')).toBe(wgsl)
+  })
+
+  test('--depfile lists the includes, escaped for Make', async () => {
+    await succeed('-V -Imy+lib -DWIDTH=1 sized.hlsl -o a$b.spv --depfile deps.d')
+    expect(readFileSync('deps.d', 'utf8')).toBe('a$$b.spv: sized.hlsl my\\ lib/size.hlsli\n')
+  })
+
+  test('--reflect of several files is one JSON object', async () => {
+    expect(await reflect('red.frag.hlsl pass.vert')).toMatchObject({
+      'red.frag.hlsl': { stage: 'fragment' },
+      'pass.vert': { stage: 'vertex' },
+    })
+  })
+
+  test('a global const is a constant with -D, as in glslang, and else a uniform, as in DXC', async () => {
+    writeFileSync('gain.frag', 'const float GAIN = 2; float main() : SV_Target { return GAIN; }')
+    expect((await hlslc('-D --reflect gain.frag')).out).not.toContain('$Globals')
+    expect((await hlslc('--reflect gain.frag')).out).toContain('$Globals')
+  })
+
+  test('--help and --version need no file', async () => {
+    expect(await succeed('--help')).toMatch(/^ {2}-DNAME\[=TEXT\] +Define a macro$/m)
+    expect(await succeed('--version')).toMatch(/^hlslc \d+\.\d+\.\d+/)
+  })
+})
+
+describe('inputs', () => {
+  test('macros are defined and taken back in order', async () => {
+    const size = async (flags) => (await reflect(`-S comp -e Fill -I my+lib ${flags} sized.hlsl`)).workgroupSize
+    expect(await size('-DWIDTH=2 --define-macro HEIGHT=5')).toEqual([2, 5, 1])
+    expect(await size('-DWIDTH=2 -DHEIGHT=5 -UHEIGHT -DWIDTH=4')).toEqual([4, 3, 1])
+    expect(await size('-V -DWIDTH=VULKAN')).toEqual([100, 3, 1])
+  })
+
+  test('-E prints the source with its macros replaced', async () => {
+    expect((await succeed('-E -Imy+lib -DWIDTH=8 sized.hlsl')).replaceAll(/\s/g, '')).toContain(
+      '[numthreads(8,3,1)]voidFill',
+    )
+  })
+
+  test.each(['--stdin', '-'])('%s reads standard input, with includes from the current folder', async (flag) => {
+    expect((await reflect(`${flag} -S frag`, '#include "red.frag.hlsl"')).stage).toBe('fragment')
+  })
+
+  test('-D selects the rules that glslang has, unless a version is given', async () => {
+    const source = '[numthreads(__HLSL_VERSION - 2000, 1, 1)] void main() {}'
+    const year = async (flags) => (await reflect(`--stdin ${flags}`, source)).workgroupSize[0]
+    expect([await year(''), await year('-D'), await year('--hlsl-version 2021 -D')]).toEqual([21, 18, 21])
+  })
+
+  test('flags reach the compile options', async () => {
+    const source = `
+      cbuffer Data { half narrow; float3x2 matrix32; float list[2]; };
+      float4 main(float2 uv : UV) : SV_Target { return narrow + list[1] + matrix32[0].x; }`
+    const flags = '--hlsl-enable-16bit-types --layout scalar --matrix-packing row --semantic-location UV=5'
+    expect(await reflect(`- -S frag ${flags}`, source)).toMatchObject({
+      inputs: [{ location: 5 }],
+      resources: [{ layout: { members: [{ size: 2 }, { rowMajor: true }, { arrayStride: 4 }] } }],
+    })
+  })
+})
+
+describe('failures', () => {
+  test('one broken shader stops every output, and leaves an older one alone', async () => {
+    writeFileSync('vert.spv', 'older')
+    const { status, out, errors } = await hlslc('-V -H pass.vert broken.frag.hlsl absent.frag --depfile deps.d')
+    expect({ status, out }).toEqual({ status: 2, out: '' })
+    expect(errors).toMatch(/^broken\.frag\.hlsl:2:10: error: .*missing/)
+    expect(errors).toMatch(/^absent\.frag:1:1: error: cannot read/m)
+    expect(newFiles()).toEqual(['vert.spv'])
+    expect(readFileSync('vert.spv', 'utf8')).toBe('older')
+  })
+
+  test('a warning goes to standard error, and can be silenced or made an error', async () => {
+    const run = async (flags) => await hlslc(`- ${flags}`, 'float2 main(float4 a : A) : SV_Target { return a; }')
+    expect(await run('')).toMatchObject({ status: 0, out: '', errors: expect.stringContaining('warning:') })
+    expect(await run('-w')).toMatchObject({ status: 0, errors: '' })
+    expect((await run('--warning all=error')).status).toBe(2)
+  })
+
+  test.each([
+    ['', 'no input file'],
+    ['--refelct pass.vert', "unknown flag '--refelct'; did you mean '--reflect'?"],
+    ['-G pass.vert', "unknown flag '-G'"],
+    ['--wgsl=1 pass.vert', "unknown flag '--wgsl=1'"],
+    ['pass.vert -o', '-o needs a value: FILE'],
+    ['-S pixels pass.vert', '-S takes one of vert, tesc'],
+    ['--target-env opengl pass.vert', '--target-env takes vulkan1.0'],
+    ['--vn a-b pass.vert', "--vn takes a C name, not 'a-b'"],
+    ['-D1x pass.vert', "'1x', which is no macro name"],
+    ['--stb frag pass.vert', "--stb takes a whole number, not 'pass.vert'"],
+    ['--stb comp 4 sized.hlsl', 'give it with -S'],
+    ['-o x.spv pass.vert red.frag.hlsl', 'use --out-dir'],
+    ['-V red.frag.hlsl blue.frag.hlsl', 'would both be written to frag.spv'],
+    ['--depfile deps.d pass.vert', '--depfile needs an output file'],
+    ['-V pass.vert --depfile my+lib', 'cannot write my lib'],
+  ])('"%s" is refused', async (line, message) => {
+    expect(await hlslc(line)).toEqual({ status: 1, out: '', errors: expect.stringContaining(message) })
+    expect(newFiles()).toEqual([])
+  })
+})
+
+describeWith(['spirv-val'], '--source-entrypoint', () => {
+  test.each(['m', 'four', 'a_much_longer_name'])('renames the entry point to %s', async (name) => {
+    expect(await succeed(`-H --sep main -e ${name} pass.vert`)).toMatch(
+      new RegExp(`EntryPoint Vertex \\d+ +"${name}" \\d`),
+    )
+    validateSpirv(wordsOf('vert.spv'))
+  })
+})
+
+describeWith(['glslangValidator'], 'beside glslang', () => {
+  const RESOURCES = `
+    struct Item { float4 value; };
+    struct Constants { float4 value; };
+    ConstantBuffer<Constants> constants : register(b1);
+    Texture2D image : register(t2);
+    Buffer<float4> texels : register(t3);
+    StructuredBuffer<Item> items : register(t4);
+    ByteAddressBuffer raw : register(t5);
+    RWTexture2D<float4> target : register(u6);
+    RWBuffer<float4> targetTexels : register(u7);
+    RWStructuredBuffer<Item> targetItems : register(u8);
+    SamplerState filter : register(s9);
+    Texture2D spaced : register(t10, space1);
+    [[vk::binding(11, 2)]] Texture2D pinned;
+    Texture2D unnumbered;
+    float4 main() : SV_Target {
+      target[uint2(0, 0)] = constants.value;
+      targetTexels[0] = 1;
+      targetItems[0].value = 1;
+      return image.Sample(filter, 0) + texels[0] + items[0].value + raw.Load(0) + spaced.Sample(filter, 0)
+        + pinned.Sample(filter, 0) + unnumbered.Sample(filter, 0);
+    }`
+  const EVERY_SHIFT = '--sub 100 --stb 200 --ssb 300 --sib 400 --sbb 500 --suavb 600'
+
+  test.each([
+    '-S frag',
+    `-S frag ${EVERY_SHIFT}`,
+    `-S frag ${EVERY_SHIFT} --hlsl-iomap`,
+    '-S frag --shift-texture-binding 200 --shift-texture-bindings 50 1 60 2 --shift-cbuffer-binding 30',
+    '-S frag --stb 200 --stb 0 1',
+    '--stb frag 20 --stb vert 70 --ssb frag 40 0 -S frag',
+    '-S frag --stb frag 20 --stb vert 70',
+  ])('the bindings of %s', async (shifts) => {
+    const flags = `-D -Od -e main --amb ${shifts}`
+    const { printed } = runGlslang(RESOURCES, ['-H', ...flags.split(' ')])
+    const theirs = [...printed.matchAll(/\((\w+)\) Binding (\d+)/g)].map(([, name, binding]) => [name, Number(binding)])
+    const ours = (await reflect(`${flags} --stdin`, RESOURCES)).resources.map(({ name, binding }) => [name, binding])
+    expect(Object.fromEntries(ours)).toEqual(Object.fromEntries(theirs))
+  })
+
+  test('-q', async () => {
+    const source = `
+      cbuffer Frame : register(b2) { float4x4 view; int2 size; float2x3 skew; };
+      Texture2D<uint> ids : register(t3);
+      float4 main(float3 at : POSITION) : SV_Position {
+        return view[0] + size.x + skew[0].x + ids.Load(0) + at.x;
+      }`
+    const lines = (text) => text.split('\n').filter(Boolean).sort()
+    const { printed } = runGlslang(source, '-D -q -S vert -e main'.split(' '))
+    expect(lines(await succeed('-D -q -S vert -e main --stdin', source))).toEqual(lines(printed))
+  })
+})

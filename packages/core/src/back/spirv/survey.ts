@@ -1,0 +1,107 @@
+/** What has to be known about the whole module before its first instruction is written. */
+import type { SpirvVersion, Stage } from '../../api/options.ts'
+import type { Reporter } from '../../diagnostics/reporter.ts'
+import type { Position } from '../../diagnostics/span.ts'
+import type { Instruction, Module, Resource } from '../../ir/module.ts'
+import { Op } from '../../ir/ops.ts'
+import { visitByOp, visitorsByOp } from '../../ir/walk.ts'
+import { derivesAfterDiscard } from './derivatives-after-discard.ts'
+
+export interface Survey {
+  /** The lowest minor version that can express the module, and what asks for it. */
+  minor: number
+  reason: string
+  at: Position
+  /** Ending the invocation at a `discard` would change the meaning, or be illegal there. */
+  needsDemotion: boolean
+  discardCount: number
+  needsInterlock: boolean
+  hasStreams: boolean
+}
+
+const RAY_STAGES: readonly Stage[] = ['raygeneration', 'intersection', 'anyhit', 'closesthit', 'miss', 'callable']
+
+export function isRayStage(stage: Stage): boolean {
+  return RAY_STAGES.includes(stage)
+}
+
+export function hasWorkgroups(stage: Stage): boolean {
+  return stage === 'compute' || stage === 'mesh' || stage === 'amplification'
+}
+
+export function surveyModule(module: Module): Survey {
+  const { stage, entry } = module
+  const survey: Survey = {
+    minor: 0,
+    reason: '',
+    at: entry.at,
+    needsDemotion: false,
+    discardCount: 0,
+    needsInterlock: false,
+    hasStreams: false,
+  }
+  if (stage === 'mesh' || stage === 'amplification' || isRayStage(stage)) {
+    raiseVersion(survey, 4, `the ${stage} stage`, entry.at)
+  }
+  for (const { binding, pointer } of module.globals) {
+    if (binding === undefined) continue
+    if (binding.builtin?.includes('Subgroup')) raiseVersion(survey, 3, 'a wave operation', pointer.at)
+    if (binding.perPrimitive) raiseVersion(survey, 4, 'a per-primitive value', pointer.at)
+    if (binding.stream) survey.hasStreams = true
+  }
+  for (const { body } of module.functions) visitByOp(body, NOTES, survey)
+  survey.needsInterlock &&= stage === 'fragment'
+  // An invocation has to reach the end of its critical section.
+  survey.needsDemotion ||= survey.needsInterlock || (survey.discardCount > 0 && derivesAfterDiscard(module))
+  return survey
+}
+
+const NOTES = visitorsByOp<Survey>({
+  [Op.Subgroup]: (survey, { at }) => raiseVersion(survey, 3, 'a wave operation', at),
+  [Op.Ray]: noteRayTracing,
+  [Op.RayQueryGet]: noteRayTracing,
+  [Op.IsHelperInvocation]: (survey) => (survey.needsDemotion = true),
+  [Op.Discard]: noteDiscard,
+  [Op.Resource]: (survey, { data }) => (survey.needsInterlock ||= (data as Resource).isRasterizerOrdered),
+  [Op.EmitVertex]: noteStream,
+  [Op.EndPrimitive]: noteStream,
+  [Op.Loop]: noteLoop,
+})
+
+function noteRayTracing(survey: Survey, { at }: Instruction): void {
+  raiseVersion(survey, 4, 'ray tracing', at)
+}
+
+function noteDiscard(survey: Survey): void {
+  survey.discardCount++
+}
+
+function noteStream(survey: Survey, { data }: Instruction): void {
+  survey.hasStreams ||= (data as number) > 0
+}
+
+/** Nothing may end the invocation within a continuing block. */
+function noteLoop(survey: Survey, { blocks: [condition, body, continuing] }: Instruction): void {
+  visitByOp(condition, NOTES, survey)
+  visitByOp(body, NOTES, survey)
+  const { discardCount } = survey
+  visitByOp(continuing, NOTES, survey)
+  survey.needsDemotion ||= survey.discardCount > discardCount
+}
+
+function raiseVersion(survey: Survey, minor: number, reason: string, at: Position): void {
+  if (minor <= survey.minor) return
+  survey.minor = minor
+  survey.reason = reason
+  survey.at = at
+}
+
+/** The minor version to write. */
+export function chooseVersion(survey: Survey, requested: SpirvVersion | undefined, reporter: Reporter): number {
+  if (requested === undefined) return survey.minor
+  const minor = Number(requested[2])
+  if (minor >= survey.minor) return minor
+  const advice = "raise 'spirvVersion' or leave it out"
+  const message = `${survey.reason} needs SPIR-V 1.${survey.minor}, but the target is ${requested}; ${advice}`
+  return reporter.fail('spirv-version', message, survey.at)
+}

@@ -1,0 +1,104 @@
+import type { Instruction } from '../../../ir/module.ts'
+import { Op } from '../../../ir/ops.ts'
+import { F16, scalarOf, type StructMember, type Type, U32, vectorOf } from '../../../ir/types.ts'
+import type { Target } from '../target.ts'
+import { Place } from './places.ts'
+
+interface Term {
+  readonly index: Instruction
+  readonly stride: number
+}
+
+/** A byte address: a constant, plus each index times its stride. */
+interface Address {
+  readonly offset: number
+  readonly terms: readonly Term[]
+  /** The innermost one so far, which has the layout of matrices. */
+  readonly member: StructMember | undefined
+  /** Between the components of a column of a row-major matrix; else 0. */
+  readonly componentStride: number
+}
+
+const BLOCK_START: Address = { offset: 0, terms: [], member: undefined, componentStride: 0 }
+
+/** A value in a buffer that is declared as plain words: `vec4u`s in a uniform buffer, else `u32`s. */
+export class RawPlace extends Place {
+  readonly words: Place
+  private readonly address: Address
+
+  constructor(target: Target, type: Type, words: Place, address = BLOCK_START) {
+    super(target, type)
+    this.words = words
+    this.address = address
+  }
+
+  part(index: Instruction): Place {
+    const { target, type, words, address } = this
+    const partType = this.typeOfPart(index)
+    if (type.kind === 'struct') {
+      const member = type.members[index.data as number]
+      return new RawPlace(target, partType, words, { ...address, offset: address.offset + member.offset, member })
+    }
+    let stride = type.kind === 'array' ? type.stride : address.componentStride || scalarOf(type).bits / 8
+    let componentStride = 0
+    if (type.kind === 'matrix') {
+      const { rowMajor, matrixStride } = address.member!
+      if (rowMajor) componentStride = matrixStride
+      else stride = matrixStride
+    }
+    const moved =
+      index.op === Op.Constant
+        ? { offset: address.offset + (index.data as number) * stride }
+        : { terms: [...address.terms, { index: target.builder.convert(index, U32), stride }] }
+    return new RawPlace(target, partType, words, { ...address, ...moved, componentStride })
+  }
+
+  override pointer(): Instruction {
+    return this.word().pointer()
+  }
+
+  override load(): Instruction {
+    const { type, target } = this
+    if (type.kind !== 'scalar') return super.load()
+    if (type !== F16) return target.builder.bitcast(this.word().load(), type)
+    const halves = target.builder.bitcast(this.word().load(), vectorOf(F16, 2))
+    return target.builder.emit(Op.ExtractDynamic, type, [halves, this.indexWithin(4, 2)])
+  }
+
+  override store(value: Instruction): void {
+    const { type, target } = this
+    if (type.kind !== 'scalar') return super.store(value)
+    if (type === F16) target.refuse('way to write a 16-bit value in a buffer of this layout', target.builder.at)
+    this.word().store(target.builder.bitcast(value, U32))
+  }
+
+  private word(): Place {
+    if (this.words.type.kind === 'array' && this.words.type.element === U32) return this.words.part(this.indexOf(4))
+    return this.words.part(this.indexOf(16)).part(this.indexWithin(16, 4))
+  }
+
+  private stepsBy(unit: number): boolean {
+    return this.address.terms.every(({ stride }) => stride % unit === 0)
+  }
+
+  /** The address over `unit`, rounded down. */
+  private indexOf(unit: number): Instruction {
+    const { builder } = this.target
+    const { constants } = builder
+    if (!this.stepsBy(unit)) return builder.binary(Op.Divide, this.indexOf(1), constants.uint(unit))
+    let sum = constants.uint(Math.floor(this.address.offset / unit))
+    for (const { index, stride } of this.address.terms) {
+      const term = stride === unit ? index : builder.binary(Op.Multiply, index, constants.uint(stride / unit))
+      sum = sum === constants.uint(0) ? term : builder.binary(Op.Add, sum, term)
+    }
+    return sum
+  }
+
+  /** Which piece of its `unit` the address is in. */
+  private indexWithin(unit: number, piece: number): Instruction {
+    const { builder } = this.target
+    const { constants } = builder
+    if (this.stepsBy(unit)) return constants.uint(Math.floor((this.address.offset % unit) / piece))
+    return builder.binary(Op.Remainder, this.indexOf(piece), constants.uint(unit / piece))
+  }
+}

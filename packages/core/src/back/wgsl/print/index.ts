@@ -1,0 +1,115 @@
+import { type Global, type Instruction, Space, type SpecConstant } from '../../../ir/module.ts'
+import { Op } from '../../../ir/ops.ts'
+import { walkModule } from '../../../ir/rewrite.ts'
+import type { ScalarType } from '../../../ir/types.ts'
+import type { Target } from '../target.ts'
+import { ExpressionWriter } from './expressions.ts'
+import { FunctionWriter } from './functions.ts'
+
+const LINE_WIDTH = 100
+
+/** The text of a module that holds only what WGSL can say. */
+export function printModule(target: Target): string {
+  const { module } = target
+  const values = new ExpressionWriter(target)
+  const { namer, functionNames } = values
+  const globals = usedGlobals(target)
+  walkModule(module, ({ type }) => values.types.reserve(type))
+
+  // The names that an application may look for come first, so that they are the ones kept.
+  functionNames.set(module.entry, namer.global(module.entry.name))
+  for (const constant of module.specConstants) values.setName(constant, namer.global(constant.name))
+  for (const { pointer } of globals) values.setName(pointer, namer.global(pointer.name))
+  for (const each of module.functions) if (each !== module.entry) functionNames.set(each, namer.global(each.name))
+
+  const overrides = module.specConstants.map((constant) => declareOverride(values, constant))
+  const bound = globals.filter(({ pointer }) => target.boundVariables.has(pointer))
+  const resources = bound.map(({ pointer }) => declareResource(target, values, pointer))
+  const unbound = globals.filter(({ pointer }) => !target.boundVariables.has(pointer))
+  const variables = unbound.map((global) => declareVariable(values, global))
+  const writer = new FunctionWriter(target, values)
+  const functions = module.functions.map(
+    (each) => (each === module.entry ? stageAttributes(target) : '') + writer.write(each),
+  )
+
+  const sections = [
+    directives(target).join('\n'),
+    ...values.types.declarations,
+    overrides.join('\n'),
+    resources.join('\n'),
+    variables.join('\n'),
+    ...values.literals.helpers,
+    ...functions,
+  ]
+  return `${sections.filter((section) => section !== '').join('\n\n')}\n`
+}
+
+/** Resources are in order of binding. */
+function usedGlobals({ module, boundVariables }: Target): Global[] {
+  const used = new Set<Instruction>()
+  walkModule(module, ({ operands }) => {
+    for (const operand of operands) if (operand.op === Op.Global) used.add(operand)
+  })
+  const unbound = { group: Number.MAX_SAFE_INTEGER, binding: 0 }
+  return module.globals
+    .filter(({ pointer }) => used.has(pointer))
+    .sort((first, second) => {
+      const a = boundVariables.get(first.pointer) ?? unbound
+      const b = boundVariables.get(second.pointer) ?? unbound
+      return a.group - b.group || a.binding - b.binding
+    })
+}
+
+function directives({ extensions, languageFeatures, silencedDiagnostics }: Target): string[] {
+  return [
+    ...[...extensions].sort().map((name) => `enable ${name};`),
+    ...[...languageFeatures].sort().map((name) => `requires ${name};`),
+    ...[...silencedDiagnostics].sort().map((name) => `diagnostic(off, ${name});`),
+  ]
+}
+
+function stageAttributes({ module }: Target): string {
+  if (module.stage !== 'compute') return `@${module.stage}\n`
+  const size = (module.workgroupSize ?? [1, 1, 1]).slice()
+  while (size.length > 1 && size.at(-1) === 1) size.pop()
+  return `@compute @workgroup_size(${size.join(', ')})\n`
+}
+
+function declareOverride(values: ExpressionWriter, constant: Instruction): string {
+  const { specId, defaultValue } = constant.data as SpecConstant
+  const value = values.literals.scalar(constant.type as ScalarType, Number(defaultValue))
+  return `@id(${specId}) override ${values.of(constant).text}: ${values.types.of(constant.type)} = ${value.text};`
+}
+
+function declareResource(target: Target, values: ExpressionWriter, variable: Instruction): string {
+  const { group, binding, addressSpace, typeName } = target.boundVariables.get(variable)!
+  const type = typeName ?? values.types.of(variable.type)
+  return `@group(${group}) @binding(${binding}) var${addressSpace} ${values.of(variable).text}: ${type};`
+}
+
+function declareVariable(values: ExpressionWriter, { pointer, initializer, isConstant }: Global): string {
+  const name = values.of(pointer).text
+  const type = values.types.of(pointer.type)
+  if (pointer.space === Space.Workgroup) return `var<workgroup> ${name}: ${type};`
+  if (initializer === undefined) return isConstant ? `const ${name} = ${type}();` : `var<private> ${name}: ${type};`
+  const keyword = isConstant ? 'const' : 'var<private>'
+  const annotation = pointer.type.kind === 'scalar' ? `: ${type}` : ''
+  return `${keyword} ${name}${annotation} = ${wrappedConstant(values, initializer)};`
+}
+
+/** A long table fills several lines. */
+function wrappedConstant({ literals, types }: ExpressionWriter, constant: Instruction): string {
+  const { text } = literals.of(constant)
+  if (text.length <= LINE_WIDTH || literals.isZero(constant)) return text
+  const lines: string[] = []
+  let line = ' '
+  for (const part of constant.operands) {
+    const item = ` ${literals.of(part).text},`
+    if (line !== ' ' && line.length + item.length > LINE_WIDTH) {
+      lines.push(line)
+      line = ' '
+    }
+    line += item
+  }
+  return `${types.of(constant.type)}(\n${[...lines, line].join('\n')}\n)`
+}

@@ -1,0 +1,131 @@
+/** Rewrites the operations that WGSL lacks, or has in another form. */
+import type { Builder } from '../../../ir/builder.ts'
+import type { Instruction } from '../../../ir/module.ts'
+import { Op } from '../../../ir/ops.ts'
+import type { Derivative } from '../../../ir/payloads.ts'
+import { isSplatOf, rewriteModule } from '../../../ir/rewrite.ts'
+import { BOOL, F32, partCount, partType, plainMember, scalarOf, U32, vectorOf, withScalar } from '../../../ir/types.ts'
+import type { Target } from '../target.ts'
+import { raiseBarrier } from './barriers.ts'
+import { raiseSubgroupOperation } from './subgroups.ts'
+import { raiseImageOperation } from './texture-calls.ts'
+import { type Handles, isImageOperation } from './textures.ts'
+
+const DERIVATIVE_AXES = { x: 'dpdx', y: 'dpdy', width: 'fwidth' }
+const DERIVATIVE_PRECISIONS = { any: '', coarse: 'Coarse', fine: 'Fine' }
+const INFINITY_BITS = 0x7f800000
+
+export function raiseOperations(target: Target, handles: Handles): void {
+  let hasBranches = false
+  let hasDerivatives = false
+  rewriteModule(target.builder, (instruction) => {
+    const { op } = instruction
+    hasBranches ||= instruction.blocks.length > 0
+    hasDerivatives ||= op === Op.Derivative || op === Op.ImageSample
+    return isImageOperation(op) ? raiseImageOperation(target, handles, instruction) : raise(target, instruction)
+  })
+  // HLSL allows derivatives under any condition, and leaves it to the author that a quad agrees about it.
+  if (hasBranches && hasDerivatives) target.silencedDiagnostics.add('derivative_uniformity')
+}
+
+function raise(target: Target, instruction: Instruction): Instruction | null | undefined {
+  const { builder } = target
+  const { op, type, operands } = instruction
+  switch (op) {
+    case Op.Insert:
+      return insert(builder, instruction)
+    case Op.Select:
+      return type.kind === 'scalar' || type.kind === 'vector' ? undefined : selectByBranch(builder, instruction)
+    case Op.Negate:
+      if (scalarOf(type) !== U32) return undefined
+      return builder.append(Op.Subtract, type, [builder.constants.splat(type, 0), operands[0]])
+    case Op.Sign:
+      return scalarOf(type) === U32 ? builder.binary(Op.Min, operands[0], builder.constants.splat(type, 1)) : undefined
+    case Op.Xor:
+      return scalarOf(type) === BOOL ? builder.append(Op.NotEqual, type, operands) : undefined
+    case Op.ShiftLeft:
+    case Op.ShiftRight:
+      operands[1] = builder.convert(unmasked(operands[1]), U32)
+      return undefined
+    case Op.Normalize:
+    case Op.Reflect:
+    case Op.Refract:
+    case Op.FaceForward:
+      return type.kind === 'scalar' ? throughVectors(builder, instruction) : undefined
+    case Op.IsNan:
+    case Op.IsInf:
+      return classify(builder, instruction)
+    case Op.Frexp:
+      return frexp(target, instruction)
+    case Op.Derivative: {
+      const { axis, precision } = instruction.data as Derivative
+      return target.call(op, DERIVATIVE_AXES[axis] + DERIVATIVE_PRECISIONS[precision], type, operands)
+    }
+    case Op.Subgroup:
+      return raiseSubgroupOperation(target, instruction)
+    case Op.Barrier:
+      return raiseBarrier(target, instruction)
+    default:
+      return undefined
+  }
+}
+
+/** WGSL masks a shift count itself. */
+function unmasked(count: Instruction): Instruction {
+  return count.op === Op.And && isSplatOf(count.operands[1], 31) ? count.operands[0] : count
+}
+
+function insert(builder: Builder, { type, operands: [composite, part], data }: Instruction): Instruction {
+  if (type.kind !== 'array') {
+    const parts = Array.from({ length: partCount(type) }, (_, i) => (i === data ? part : builder.extract(composite, i)))
+    return builder.append(Op.Construct, type, parts)
+  }
+  const copy = builder.variable(type)
+  builder.store(copy, composite)
+  builder.store(builder.access(copy, builder.constants.uint(data as number)), part)
+  return builder.load(copy)
+}
+
+function selectByBranch(
+  builder: Builder,
+  { type, operands: [condition, whenTrue, whenFalse] }: Instruction,
+): Instruction {
+  const chosen = builder.variable(type)
+  builder.store(chosen, whenFalse)
+  builder.branch(
+    condition,
+    builder.nested(() => builder.store(chosen, whenTrue)),
+  )
+  return builder.load(chosen)
+}
+
+/** WGSL's geometric functions take no scalars. */
+function throughVectors(builder: Builder, { op, type, operands }: Instruction): Instruction {
+  const zero = builder.constants.splat(type, 0)
+  const vectors = operands.map((operand, i) =>
+    op === Op.Refract && i === 2 ? operand : builder.vector([operand, zero]),
+  )
+  return builder.extract(builder.append(op, vectorOf(scalarOf(type), 2), vectors), 0)
+}
+
+/** By the bits, since WGSL may assume that no float is infinite or NaN. */
+function classify(builder: Builder, { op, type, operands }: Instruction): Instruction {
+  const words = withScalar(type, U32)
+  const bits = builder.bitcast(builder.convert(operands[0], F32), words)
+  const magnitude = builder.binary(Op.And, bits, builder.constants.splat(words, 0x7fffffff))
+  return builder.compare(
+    op === Op.IsNan ? Op.Greater : Op.Equal,
+    magnitude,
+    builder.constants.splat(words, INFINITY_BITS),
+  )
+}
+
+function frexp(target: Target, { type, operands }: Instruction): Instruction {
+  const { builder } = target
+  const outcome = target.predeclare('', [
+    plainMember('fract', partType(type, 0)),
+    plainMember('exp', partType(type, 1)),
+  ])
+  const result = target.call(Op.Frexp, 'frexp', outcome, operands)
+  return builder.construct(type, [builder.extract(result, 0), builder.extract(result, 1)])
+}

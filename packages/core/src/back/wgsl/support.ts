@@ -1,0 +1,166 @@
+/** Refuses the stages, types and operations that WebGPU lacks. Textures and stage variables have their own checks. */
+import type { Stage } from '../../api/options.ts'
+import { MOST_RESOURCE_ELEMENTS } from '../../api/webgpu-arrays.ts'
+import { type Position, WHOLE_FILE } from '../../diagnostics/span.ts'
+import { type Instruction, type IrFunction, type Resource, Space, type SpecConstant } from '../../ir/module.ts'
+import { Op } from '../../ir/ops.ts'
+import type { ImageAccess } from '../../ir/payloads.ts'
+import { walkModule } from '../../ir/rewrite.ts'
+import type { ScalarType, Type } from '../../ir/types.ts'
+import { elementCount } from '../text/resource-arrays.ts'
+import type { Target } from './target.ts'
+
+export const MOST_PARAMETERS = 255
+const MOST_MEMBERS = 16_383
+const MOST_ELEMENTS = 65_535
+const MOST_THREADS = 2 ** 32 - 1
+const HIGHEST_OVERRIDE_ID = 65_535
+
+const STAGE_NAMES: Partial<Record<Stage, string>> = {
+  raygeneration: 'ray generation',
+  anyhit: 'any-hit',
+  closesthit: 'closest-hit',
+}
+
+function missingOperation(op: Op): string | undefined {
+  switch (op) {
+    case Op.IsResident:
+      return "tiled resources ('CheckAccessFullyMapped')"
+    case Op.ImageQueryLod:
+      return "query of the level of detail ('CalculateLevelOfDetail')"
+    case Op.AttributeAtVertex:
+      return "per-vertex inputs ('GetAttributeAtVertex')"
+    case Op.Interpolate:
+      return "interpolation on demand ('EvaluateAttribute…')"
+    case Op.IsHelperInvocation:
+      return "test for helper lanes ('IsHelperLane')"
+    case Op.Ray:
+    case Op.RayQueryGet:
+      return 'ray tracing'
+    case Op.ReadClock:
+      return 'shader clock'
+    case Op.Printf:
+      return "'printf'"
+    default:
+      return undefined
+  }
+}
+
+export function isWgslScalar(type: ScalarType): boolean {
+  return type.bits !== 64 && (type.bits !== 16 || type.class === 'float')
+}
+
+export function checkStage(target: Target): void {
+  const { stage, entry, workgroupSize = [] } = target.module
+  if (workgroupSize.reduce((threads, size) => threads * size, 1) > MOST_THREADS) {
+    target.refuse(`groups of more than ${MOST_THREADS} threads`, entry.at, "lower 'numthreads'")
+  }
+  if (stage === 'vertex' || stage === 'fragment' || stage === 'compute') return
+  target.refuse(`${STAGE_NAMES[stage] ?? stage} shaders`, entry.at)
+}
+
+export function checkSupport(target: Target): void {
+  const { module } = target
+  const checked = new Set<Type>()
+  walkModule(module, (instruction) => {
+    const at = instruction.at === WHOLE_FILE ? module.entry.at : instruction.at
+    checkOperation(target, instruction, at)
+    if (instruction.op !== Op.Resource && instruction.space !== Space.Buffer) {
+      checkType(target, instruction.type, at, checked)
+    }
+    for (const operand of instruction.operands) {
+      if (operand.op < Op.Access) checkType(target, operand.type, at, checked)
+    }
+  })
+  for (const each of module.functions) checkSignature(target, each, checked)
+  for (const { pointer, binding } of module.globals) {
+    if (binding !== undefined && binding.builtin === undefined) checkType(target, pointer.type, pointer.at, checked)
+  }
+  checkSpecConstants(target, checked)
+  if (module.modes.some(({ name }) => name === 'EarlyFragmentTests')) {
+    const message = "the WGSL ignores 'earlydepthstencil': in WebGPU, a hidden fragment may still write to resources"
+    target.reporter.warn('ignored-attribute', message, module.entry.at)
+  }
+}
+
+function checkOperation(target: Target, instruction: Instruction, at: Position): void {
+  const { op, data } = instruction
+  const { stage } = target.module
+  const missing = missingOperation(op)
+  if (missing !== undefined) target.refuse(missing, at)
+  if (op === Op.Resource) checkResource(target, data as Resource, at)
+  if (op >= Op.ImageFetch && (data as ImageAccess | undefined)?.isSparse) {
+    target.refuse('tiled resources', at, "remove the 'status' argument")
+  }
+  if (op === Op.Derivative && stage !== 'fragment') target.refuse(`derivatives in ${stage} shaders`, at)
+  if (op === Op.ImageSample && stage !== 'fragment') {
+    target.refuse(`implicit level of detail in ${stage} shaders`, at, "use 'SampleLevel' or 'SampleCmpLevelZero'")
+  }
+  if (op === Op.Barrier && stage !== 'compute') target.refuse(`barriers in ${stage} shaders`, at)
+  if (op === Op.Subgroup && stage === 'vertex') target.refuse('wave operations in vertex shaders', at)
+  if (op === Op.Discard && stage !== 'fragment') target.refuse(`'discard' in ${stage} shaders`, at)
+  if (stage !== 'compute' && instruction.operands[0]?.space === Space.Workgroup) {
+    target.refuse(`'groupshared' variables in ${stage} shaders`, at)
+  }
+}
+
+/** The feature that keeps a resource out of WebGPU, if any. */
+export function missingForResource(resource: Resource): string | undefined {
+  const { type, dimensions, bufferKind, isRasterizerOrdered } = resource
+  if (type.kind === 'accelerationStructure' || type.kind === 'rayQuery' || bufferKind === 'shaderRecord') {
+    return 'ray tracing'
+  }
+  if (dimensions.includes(0)) return 'unbounded arrays of resources'
+  if (elementCount(resource) > MOST_RESOURCE_ELEMENTS) return `arrays of more than ${MOST_RESOURCE_ELEMENTS} resources`
+  if (isRasterizerOrdered) return 'rasterizer-ordered views'
+  if (type.kind !== 'image') return undefined
+  if (type.dimension === 'subpass') return 'subpass inputs'
+  if (type.texel.bits === 64) return '64-bit textures'
+  if (type.isMultisampled && type.isStorage) return 'writable multisampled textures'
+  if (type.isMultisampled && type.isArrayed) return 'multisampled texture arrays'
+  return undefined
+}
+
+function checkResource(target: Target, resource: Resource, at: Position): void {
+  const missing = missingForResource(resource)
+  if (missing !== undefined) target.refuse(`${missing}, which '${resource.name}' needs`, at)
+}
+
+function checkType(target: Target, type: Type, at: Position, checked: Set<Type>): void {
+  if (checked.has(type)) return
+  checked.add(type)
+  switch (type.kind) {
+    case 'scalar':
+      if (isWgslScalar(type)) return
+      if (type.class === 'float') target.refuse("'double'", at, "use 'float'")
+      return target.refuse(`${type.bits}-bit integers ('${type.class}${type.bits}_t')`, at, `use '${type.class}'`)
+    case 'array':
+      if (type.length > MOST_ELEMENTS)
+        target.refuse(`arrays of more than ${MOST_ELEMENTS} elements`, at, 'use a buffer')
+      return checkType(target, type.element, at, checked)
+    case 'vector':
+    case 'matrix':
+      return checkType(target, type.element, at, checked)
+    case 'struct':
+      if (type.members.length > MOST_MEMBERS) target.refuse(`structs of more than ${MOST_MEMBERS} members`, at)
+      for (const member of type.members) checkType(target, member.type, at, checked)
+  }
+}
+
+function checkSignature(target: Target, { parameters, returnType, at }: IrFunction, checked: Set<Type>): void {
+  if (parameters.length > MOST_PARAMETERS) target.refuse(`functions of more than ${MOST_PARAMETERS} parameters`, at)
+  for (const { type } of parameters) checkType(target, type, at, checked)
+  checkType(target, returnType, at, checked)
+}
+
+function checkSpecConstants(target: Target, checked: Set<Type>): void {
+  const ids = new Set<number>()
+  for (const { name, type, data, at } of target.module.specConstants) {
+    const { specId, defaultValue } = data as SpecConstant
+    checkType(target, type, at, checked)
+    if (specId > HIGHEST_OVERRIDE_ID) target.refuse(`constant ids above ${HIGHEST_OVERRIDE_ID}`, at)
+    if (ids.has(specId)) target.fail(`'${name}' repeats the constant id ${specId}, which WebGPU forbids`, at)
+    if (!Number.isFinite(defaultValue)) target.refuse('infinite or NaN specialization constants', at)
+    ids.add(specId)
+  }
+}

@@ -1,0 +1,205 @@
+import { LIMITS } from '../../diagnostics/limits.ts'
+import type { Context } from './context.ts'
+import { quote } from './literals.ts'
+import { type Expansion, type LooseToken, looseToken, useStart } from './locations.ts'
+import type { Macro, MacroTable } from './macros.ts'
+import { substitute, withSpacing } from './substitute.ts'
+import { Token } from './token.ts'
+
+/** The text that follows a macro's name, where its arguments may be. */
+export interface TokenSource {
+  /** `End` at the end of the file. */
+  readToken(): LooseToken
+  nextIsLeftParen(): boolean
+}
+
+/** Tokens that wait to be read: a macro's replacement, an argument or the rest of a directive. */
+interface Frame {
+  readonly tokens: readonly LooseToken[]
+  index: number
+  readonly macro: Macro | undefined
+}
+
+/** Expands macros over one run of tokens. Only arguments recurse, each with an expander of its own. */
+export class Expander {
+  private readonly context: Context
+  private readonly macros: MacroTable
+  private readonly source: TokenSource | undefined
+  private readonly depth: number
+  private readonly frames: Frame[] = []
+
+  constructor(context: Context, macros: MacroTable, source?: TokenSource, depth = 0) {
+    this.context = context
+    this.macros = macros
+    this.source = source
+    this.depth = depth
+  }
+
+  /** Puts tokens before whatever is waiting. */
+  insert(tokens: readonly LooseToken[], macro?: Macro): this {
+    this.frames.push({ tokens, index: 0, macro })
+    return this
+  }
+
+  /** The next token that is no macro. Undefined once nothing waits: the source is read only for arguments. */
+  next(): LooseToken | undefined {
+    for (;;) {
+      const token = this.nextUnexpanded()
+      if (token === undefined || token.kind < Token.Identifier || token.isPainted) return token
+      const macro = this.macros.find(token.text)
+      if (macro === undefined) return token
+      if (macro.isActive) return paint(token)
+      if (macro.name === undefined) return this.predefined(token, macro)
+      if (!this.expand(token, macro)) return token
+    }
+  }
+
+  rest(): LooseToken[] {
+    const tokens: LooseToken[] = []
+    for (let token = this.next(); token !== undefined; token = this.next()) tokens.push(token)
+    return tokens
+  }
+
+  nextUnexpanded(): LooseToken | undefined {
+    const frame = this.unfinishedFrame()
+    return frame === undefined ? undefined : frame.tokens[frame.index++]
+  }
+
+  private unfinishedFrame(): Frame | undefined {
+    const { frames } = this
+    while (frames.length > 0) {
+      const frame = frames[frames.length - 1]
+      if (frame.index < frame.tokens.length) return frame
+      if (frame.macro !== undefined) frame.macro.isActive = false
+      frames.pop()
+    }
+    return undefined
+  }
+
+  private nextIsLeftParen(): boolean {
+    const frame = this.unfinishedFrame()
+    if (frame === undefined) return this.source !== undefined && this.source.nextIsLeftParen()
+    return frame.tokens[frame.index].kind === Token.LeftParen
+  }
+
+  /** False for a function-like macro with no arguments after it, which is then only a name. */
+  private expand(name: LooseToken, macro: Macro): boolean {
+    const { context } = this
+    const written: LooseToken[][] = []
+    let last = name
+    if (macro.parameters !== undefined) {
+      if (!this.nextIsLeftParen()) return false
+      last = this.readArguments(name, macro, macro.parameters.size, written)
+      if (!this.checkArguments(name, last, macro, macro.parameters.size, written)) return true
+    }
+    const depth = Math.max(name.expansion?.depth ?? 0, last.expansion?.depth ?? 0) + 1
+    if (depth > LIMITS.macroDepth || this.depth > LIMITS.macroDepth) {
+      context.fail('limit-exceeded', `macros are nested more than ${LIMITS.macroDepth} deep`, name)
+    }
+    const expansion: Expansion = { name, last, depth }
+    const body = this.macros.bodyOf(macro)
+    const isPlain = macro.parameters === undefined && !macro.hasPaste
+    const tokens = isPlain ? this.copyBody(body, expansion) : this.fillBody(macro, body, expansion, written)
+    if (tokens.length > 0) tokens[0] = withSpacing(tokens[0], name.followsSpace)
+    macro.isActive = true
+    this.insert(tokens, macro)
+    return true
+  }
+
+  private copyBody(body: readonly LooseToken[], expansion: Expansion): LooseToken[] {
+    this.context.spend(body.length + 1, expansion.name)
+    const tokens: LooseToken[] = []
+    for (let i = 0; i < body.length; i++) {
+      const { kind, text, location, followsSpace } = body[i]
+      tokens.push(looseToken(kind, text, location, expansion, followsSpace))
+    }
+    return tokens
+  }
+
+  private fillBody(
+    macro: Macro,
+    body: readonly LooseToken[],
+    expansion: Expansion,
+    written: LooseToken[][],
+  ): LooseToken[] {
+    const { context, macros, depth } = this
+    const done: (LooseToken[] | undefined)[] = []
+    const expanded = (index: number): LooseToken[] =>
+      (done[index] ??= new Expander(context, macros, undefined, depth + 1).insert(written[index]).rest())
+    context.spend(body.length + 1, expansion.name)
+    return substitute({ context, macro, expansion, written, expanded }, body)
+  }
+
+  /** Returns the closing parenthesis. */
+  private readArguments(name: LooseToken, macro: Macro, count: number, written: LooseToken[][]): LooseToken {
+    let argument: LooseToken[] = []
+    written.push(argument)
+    this.readArgumentToken(name)
+    for (let depth = 0; ;) {
+      const token = this.readArgumentToken(name)
+      if (token.kind === Token.LeftParen) depth++
+      if (token.kind === Token.RightParen && depth-- === 0) return token
+      if (token.kind === Token.Comma && depth === 0 && !(macro.isVariadic && written.length === count)) {
+        argument = []
+        written.push(argument)
+      } else {
+        const isActiveMacro = token.kind >= Token.Identifier && this.macros.find(token.text)?.isActive === true
+        argument.push(isActiveMacro ? paint(token) : token)
+      }
+    }
+  }
+
+  /** The next token as it is written, from the source if none waits. */
+  readArgumentToken(name: LooseToken): LooseToken {
+    const token = this.nextUnexpanded() ?? this.source?.readToken()
+    if (token === undefined || token.kind === Token.End) {
+      this.context.fail('unterminated', `the arguments of the macro '${name.text}' have no closing ')'`, name)
+    }
+    this.context.spend(1, name)
+    return token
+  }
+
+  private checkArguments(
+    name: LooseToken,
+    last: LooseToken,
+    macro: Macro,
+    count: number,
+    written: LooseToken[][],
+  ): boolean {
+    if (count === 0 && written.length === 1 && written[0].length === 0) return true
+    if (macro.isVariadic && written.length === count - 1) written.push([])
+    if (written.length === count) return true
+    const { context } = this
+    const least = macro.isVariadic ? count - 1 : count
+    const wanted = `${macro.isVariadic ? 'at least ' : ''}${least} argument${least === 1 ? '' : 's'}`
+    const notes = [{ message: `'${name.text}' is defined here`, where: context.span(macro.name ?? name) }]
+    const message = `the macro '${name.text}' takes ${wanted}, but is given ${written.length}`
+    context.reporter.error('macro-arguments', message, context.span(name, last), notes)
+    return false
+  }
+
+  private predefined(name: LooseToken, macro: Macro): LooseToken {
+    const { context } = this
+    let kind = Token.Number
+    let text: string
+    if (macro.body !== undefined) {
+      text = macro.body[0].text
+    } else if (name.text === '__COUNTER__') {
+      text = String(context.counter++)
+    } else if (name.text === '__LINE__') {
+      const place = context.stream.locations.place(useStart(name))
+      text = String(place.line + place.lineShift)
+    } else if (name.text === '__FILE__') {
+      kind = Token.String
+      text = quote(context.stream.locations.place(useStart(name)).shownName)
+    } else {
+      return name
+    }
+    // Given as an expansion, so that a diagnostic underlines the name and not the length of its value.
+    return looseToken(kind, text, name.location, { name, last: name, depth: 1 }, name.followsSpace)
+  }
+}
+
+function paint(token: LooseToken): LooseToken {
+  return looseToken(token.kind, token.text, token.location, token.expansion, token.followsSpace, true)
+}

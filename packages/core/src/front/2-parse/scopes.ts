@@ -1,0 +1,112 @@
+import { builtinNameKind } from '../../hlsl/types/names.ts'
+import { emptyList } from '../../lists.ts'
+
+/** As much of what a name means as the grammar needs. A name that is not known is a value. */
+export enum Meaning {
+  Value,
+  FunctionTemplate,
+  Namespace,
+  Type,
+  TypeTemplate,
+}
+
+export interface Entry {
+  readonly meaning: Meaning
+  /** Of a namespace or a struct. */
+  readonly members: Scope | undefined
+}
+
+export interface Scope {
+  readonly names: Map<string, Entry>
+  readonly parent: Scope | undefined
+  /** Base classes, and namespaces that are used. */
+  readonly imports: Scope[]
+}
+
+export const VALUE: Entry = { meaning: Meaning.Value, members: undefined }
+export const FUNCTION_TEMPLATE: Entry = { meaning: Meaning.FunctionTemplate, members: undefined }
+export const TYPE: Entry = { meaning: Meaning.Type, members: undefined }
+const TYPE_TEMPLATE: Entry = { meaning: Meaning.TypeTemplate, members: undefined }
+
+export function newScope(parent: Scope | undefined): Scope {
+  return { names: new Map(), parent, imports: emptyList() }
+}
+
+/**
+ * Which names are types and templates, which settles whether `(a) - b` is a cast and `a < b` a comparison. A value is
+ * recorded only where it hides something else, and a block gets a scope only then, so most look-ups are one step.
+ */
+export class Scopes {
+  readonly global: Scope = newScope(undefined)
+  current: Scope = this.global
+  /** The `current` of the enclosing block. While they are equal, this block has no scope of its own yet. */
+  enclosing: Scope | undefined = undefined
+
+  /** Returns what `leave` needs. */
+  enterBlock(): Scope | undefined {
+    const { enclosing } = this
+    this.enclosing = this.current
+    return enclosing
+  }
+
+  /** Enters a namespace or a struct. */
+  enter(scope: Scope): Scope | undefined {
+    const outer = this.enterBlock()
+    this.current = { names: scope.names, parent: this.current, imports: scope.imports }
+    return outer
+  }
+
+  leave(outer: Scope | undefined): void {
+    this.current = this.enclosing ?? this.global
+    this.enclosing = outer
+  }
+
+  /** The scope that takes this block's declarations. */
+  own(): Scope {
+    if (this.current === this.enclosing) this.current = newScope(this.current)
+    return this.current
+  }
+
+  declareValue(name: string): void {
+    if (this.find(name) !== VALUE) this.own().names.set(name, VALUE)
+  }
+
+  find(name: string): Entry {
+    for (let scope: Scope | undefined = this.current; scope !== undefined; scope = scope.parent) {
+      const entry = scope.imports.length === 0 ? scope.names.get(name) : findWithin(scope, name)
+      if (entry !== undefined) return entry
+    }
+    return findBuiltin(name)
+  }
+
+  findGlobal(name: string): Entry {
+    return findWithin(this.global, name) ?? findBuiltin(name)
+  }
+
+  findMember(owner: Entry, ownerName: string, name: string): Entry {
+    const entry = owner.members === undefined ? undefined : findWithin(owner.members, name)
+    return entry ?? (ownerName === 'vk' ? findBuiltin(`vk::${name}`) : VALUE)
+  }
+}
+
+/** A search through imports gives up after this many, so that a long chain of bases costs no more than a short one. */
+const MOST_IMPORTS = 64
+
+function findWithin(scope: Scope, name: string): Entry | undefined {
+  const own = scope.names.get(name)
+  if (own !== undefined || scope.imports.length === 0) return own
+  const waiting = scope.imports.slice(-MOST_IMPORTS)
+  for (let i = 0; i < waiting.length; i++) {
+    const { names, imports } = waiting[i]
+    const entry = names.get(name)
+    if (entry !== undefined) return entry
+    for (let j = 0; j < imports.length && waiting.length < MOST_IMPORTS; j++) waiting.push(imports[j])
+  }
+  return undefined
+}
+
+function findBuiltin(name: string): Entry {
+  const kind = builtinNameKind(name)
+  if (kind === undefined) return VALUE
+  return kind === 'template' ? TYPE_TEMPLATE : TYPE
+}

@@ -1,0 +1,39 @@
+/**
+ * A global that is `const` but not `static` is a uniform to DXC, and a constant to glslang. A file is read as glslang
+ * reads it where hlslc stands in for that, or where it needs such a value to compile, which DXC would refuse.
+ */
+import { Modifier } from '../../../hlsl/types/modifiers.ts'
+import { holdsObjects } from '../../../hlsl/types/types.ts'
+import type { Checker } from '../checker.ts'
+import { noteIfConstant } from '../expressions/constants.ts'
+import type { Variable } from '../tree.ts'
+
+export function isConstGlobal({ storage, modifiers, block, type }: Variable): boolean {
+  const isPlainConst = (modifiers & (Modifier.Const | Modifier.Uniform)) === Modifier.Const
+  return storage === 'uniform' && isPlainConst && block === undefined && !holdsObjects(type)
+}
+
+/** Makes constants of those met so far and of any later ones. False where that changes nothing. */
+export function adoptConstGlobals(checker: Checker): boolean {
+  if (!checker.isLegacy || checker.undecidedConstants.length === 0) return false
+  checker.hasConstantGlobals = true
+  for (const variable of checker.undecidedConstants.splice(0)) {
+    if (variable.storage === 'uniform') variable.storage = 'static'
+    noteIfConstant(checker, variable, variable.initializer!)
+  }
+  return true
+}
+
+export function warnOfConstUniforms(checker: Checker): void {
+  for (const variable of checker.undecidedConstants) {
+    if (variable.storage === 'uniform') warnOfIgnoredInitializer(checker, variable)
+  }
+}
+
+export function warnOfIgnoredInitializer(checker: Checker, { name, storage, initializer }: Variable): void {
+  const reason =
+    storage === 'groupshared'
+      ? 'groupshared memory starts undefined'
+      : "the application sets it; declare it 'static const' for a constant"
+  checker.warn('ignored-initializer', `the initializer of '${name}' is ignored: ${reason}`, initializer!)
+}

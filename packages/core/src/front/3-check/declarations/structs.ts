@@ -1,0 +1,102 @@
+import { Modifier } from '../../../hlsl/types/modifiers.ts'
+import { addField, createStruct, plainDeclared } from '../../../hlsl/types/structs.ts'
+import { ERROR, holdsObjects, numericOf, type StructType, type Type, typeName } from '../../../hlsl/types/types.ts'
+import type { Declarator, Name, StructSyntax, VariablesSyntax } from '../../2-parse/syntax.ts'
+import type { Checker } from '../checker.ts'
+import { requireInteger } from '../expressions/constants.ts'
+import { checkExpression } from '../expressions/expressions.ts'
+import { defineValue, memberScope, reportRedefinition, reportUnknown, spell } from '../names.ts'
+import { Scope } from '../scope.ts'
+import { checkAttributes } from './attributes.ts'
+import { checkDeclaration } from './declarations.ts'
+import {
+  applyArraySizes,
+  requireValueType,
+  resolveType,
+  resolveTypeName,
+  unqualified,
+  withinLimits,
+  withMajorness,
+} from './type-syntax.ts'
+import { describeDeclared } from './variables.ts'
+
+export function declareStruct(checker: Checker, syntax: StructSyntax): Type {
+  const { name, members } = syntax
+  const previous = name === undefined ? undefined : checker.scope.types?.get(name.text)
+  const declared = previous?.kind === 'type' && previous.type.kind === 'struct' ? previous.type : undefined
+  if (declared !== undefined && members === undefined) return declared
+  if (previous !== undefined && (declared === undefined || checker.memberScopes.has(declared))) {
+    reportRedefinition(checker, name!, declared)
+    return ERROR
+  }
+  const struct = declared ?? createStruct(name?.text ?? '', name ?? syntax)
+  if (name !== undefined) checker.scope.setType(name.text, unqualified(struct))
+  defineStruct(checker, struct, syntax)
+  return struct
+}
+
+/** Fills in a struct from its body, if it has one. The bodies of its methods are left for later. */
+export function defineStruct(checker: Checker, struct: StructType, syntax: StructSyntax): void {
+  const { members } = syntax
+  if (members === undefined) return
+  const outer = checker.scope
+  const scope = new Scope(outer, `${outer.prefix}${struct.name}::`, struct)
+  checker.memberScopes.set(struct, scope)
+  for (const base of syntax.bases) addBase(checker, struct, scope, base)
+  checker.elsewhere(scope, () => {
+    for (const member of members) {
+      const isField = member.kind === 'variables' && !(member.type.modifiers & Modifier.Static)
+      if (isField) declareFields(checker, struct, member)
+      else checkDeclaration(checker, member)
+    }
+  })
+  struct.isComplete = true
+  if (withinLimits(checker, struct, struct) === ERROR) checker.reporter.failIfErrors()
+}
+
+function addBase(checker: Checker, struct: StructType, scope: Scope, name: Name): void {
+  const base = resolveTypeName(checker, name)?.type ?? reportUnknown(checker, name, 'type').type
+  if (base.kind === 'struct' && base.isComplete) {
+    addField(struct, plainDeclared(base.name, base, name), undefined, true)
+    scope.import(memberScope(checker, base))
+  } else if (base.kind !== 'error') {
+    checker.error('bad-type', `a base must be a struct that is already defined, which '${spell(name)}' is not`, name)
+  }
+}
+
+function declareFields(checker: Checker, struct: StructType, syntax: VariablesSyntax): void {
+  const base = resolveType(checker, syntax.type)
+  const modifiers = withMajorness(checker, base.modifiers, syntax.type)
+  const attributes = checkAttributes(checker, syntax.attributes)
+  for (const declarator of syntax.declarators) {
+    const { name, initializer } = declarator
+    let type = applyArraySizes(checker, base.type, declarator.arraySizes, declarator)
+    const isUnboundedResources = type.kind === 'array' && holdsObjects(type)
+    if (!isUnboundedResources && !requireValueType(checker, type, `the field '${name.text}'`, declarator)) type = ERROR
+    if (initializer !== undefined && checker.isLegacy) {
+      checker.warn('ignored-initializer', `the initializer of the field '${name.text}' is ignored`, initializer)
+    } else if (initializer !== undefined) {
+      checker.error('bad-initializer', 'a field cannot have an initializer', initializer)
+    }
+    const declared = describeDeclared(declarator, type, modifiers, attributes)
+    if (declared.packOffset !== undefined) {
+      checker.warn('ignored-attribute', "'packoffset' is ignored in a struct; use [[vk::offset]]", declared.packOffset)
+    }
+    const unplaced = declared.packOffset === undefined ? declared : { ...declared, packOffset: undefined }
+    const field = addField(struct, unplaced, bitWidthOf(checker, declarator, type))
+    if (name.text !== '') defineValue(checker, name, { kind: 'field', field, owner: struct })
+  }
+}
+
+function bitWidthOf(checker: Checker, { bitWidth }: Declarator, type: Type): number | undefined {
+  if (bitWidth === undefined || type.kind === 'error') return undefined
+  const numeric = numericOf(type)
+  if (numeric?.shape !== 'scalar' || !numeric.isInteger) {
+    checker.error('bad-type', `a bit-field must be an integer or an enum, not '${typeName(type)}'`, bitWidth)
+    return undefined
+  }
+  const width = requireInteger(checker, checkExpression(checker, bitWidth), "a bit-field's width")
+  if (width === undefined || (width >= 1 && width <= numeric.bits)) return width
+  checker.error('out-of-range', `a bit-field of '${typeName(type)}' has 1 to ${numeric.bits} bits`, bitWidth)
+  return undefined
+}

@@ -1,0 +1,194 @@
+import type { Modifier } from '../../hlsl/types/modifiers.ts'
+import type { Field, StructType, Type } from '../../hlsl/types/types.ts'
+import type {
+  Declaration,
+  FunctionSyntax,
+  Name,
+  TemplateParameterSyntax,
+  TemplateSyntax,
+  VariablesSyntax,
+  TemplateArgument,
+} from '../2-parse/syntax.ts'
+import type { FunctionDefinition, Variable } from './tree.ts'
+
+/** A type with the modifiers that a typedef or a template argument carries along. */
+export interface QualifiedType {
+  readonly kind: 'type'
+  readonly type: Type
+  readonly modifiers: Modifier
+}
+
+/** An enumerator, or a template's value argument. */
+export interface NamedConstant {
+  readonly kind: 'constant'
+  readonly type: Type
+  readonly value: number | bigint
+}
+
+export type TemplateValue = QualifiedType | NamedConstant
+
+/** A function, and what is needed to check its body later. */
+export interface FunctionEntry {
+  readonly kind: 'function'
+  readonly definition: FunctionDefinition
+  syntax: FunctionSyntax
+  scope: Scope
+  /** Its body is checked only once something calls it, as for all that belongs to a template. */
+  isLazy: boolean
+}
+
+export interface FunctionTemplate {
+  readonly kind: 'functionTemplate'
+  parameters: TemplateParameterSyntax[]
+  syntax: FunctionSyntax
+  scope: Scope
+  readonly instances: Map<string, { entry: FunctionEntry; values: TemplateValue[] }>
+}
+
+export interface OverloadSet {
+  readonly kind: 'functions'
+  readonly overloads: (FunctionEntry | FunctionTemplate)[]
+}
+
+export interface Specialization {
+  readonly parameters: TemplateParameterSyntax[]
+  readonly pattern: TemplateArgument[]
+  readonly declaration: Declaration
+}
+
+/** Of a struct, an alias or a variable. */
+export interface Template {
+  readonly kind: 'template'
+  readonly name: string
+  parameters: TemplateParameterSyntax[]
+  declaration: Declaration
+  readonly scope: Scope
+  readonly specializations: Specialization[]
+  readonly instances: Map<string, QualifiedType | VariableSymbol>
+  readonly outOfLine: OutOfLineMember[]
+}
+
+/** A method, a method template or a static member that is defined outside its struct template. */
+export interface OutOfLineMember {
+  readonly parameters: TemplateParameterSyntax[]
+  readonly syntax: FunctionSyntax | TemplateSyntax | VariablesSyntax
+  readonly owner: Name
+}
+
+export interface VariableSymbol {
+  readonly kind: 'variable'
+  readonly variable: Variable
+}
+
+export interface FieldSymbol {
+  readonly kind: 'field'
+  readonly field: Field
+  readonly owner: StructType
+}
+
+export interface NamespaceSymbol {
+  readonly kind: 'namespace'
+  readonly scope: Scope
+}
+
+export type ValueSymbol = VariableSymbol | FieldSymbol | NamedConstant | OverloadSet | Template
+export type TypeSymbol = QualifiedType | NamespaceSymbol | Template
+
+/** Types and values have apart names, so that `Light Light;` hides nothing. */
+export class Scope {
+  readonly parent: Scope | undefined
+  /** What qualifies the names in it, such as `a::S::`. */
+  readonly prefix: string
+  /** The struct whose members it holds, or is nested within. */
+  readonly owner: StructType | undefined
+  readonly isInTemplate: boolean
+  isNamespace = false
+  values: Map<string, ValueSymbol> | undefined = undefined
+  types: Map<string, TypeSymbol> | undefined = undefined
+  /** Base structs, and namespaces brought in by `using`. */
+  imports: Scope[] | undefined = undefined
+
+  constructor(
+    parent?: Scope,
+    prefix = parent?.prefix ?? '',
+    owner = parent?.owner,
+    isInTemplate = parent?.isInTemplate,
+  ) {
+    this.parent = parent
+    this.prefix = prefix
+    this.owner = owner
+    this.isInTemplate = isInTemplate ?? false
+  }
+
+  setValue(name: string, symbol: ValueSymbol): void {
+    this.values ??= new Map()
+    this.values.set(name, symbol)
+  }
+
+  setType(name: string, symbol: TypeSymbol): void {
+    this.types ??= new Map()
+    this.types.set(name, symbol)
+  }
+
+  /** Keeps the list flat, so that a look-up never follows a cycle. */
+  import(other: Scope): void {
+    this.imports ??= []
+    for (const scope of [other, ...(other.imports ?? [])]) {
+      if (scope !== this && !this.imports.includes(scope)) this.imports.push(scope)
+    }
+  }
+
+  memberValue(name: string): ValueSymbol | undefined {
+    const own = this.values?.get(name)
+    if (this.imports === undefined) return own
+    let found = own
+    for (const scope of this.imports) {
+      const other = scope.values?.get(name)
+      // A method hides those of a base, but the functions of namespaces overload each other.
+      found = scope.owner === undefined ? mergeOverloads(found, other) : (found ?? other)
+    }
+    return found
+  }
+
+  memberType(name: string): TypeSymbol | undefined {
+    const own = this.types?.get(name)
+    if (own !== undefined || this.imports === undefined) return own
+    return this.imports.find((scope) => scope.types?.has(name))?.types?.get(name)
+  }
+}
+
+/** Both, where both are functions; otherwise the first that there is. */
+export function mergeOverloads(
+  first: ValueSymbol | undefined,
+  second: ValueSymbol | undefined,
+): ValueSymbol | undefined {
+  if (first === second || first?.kind !== 'functions' || second?.kind !== 'functions') return first ?? second
+  return { kind: 'functions', overloads: [...new Set([...first.overloads, ...second.overloads])] }
+}
+
+export function findValue(innermost: Scope, name: string): ValueSymbol | undefined {
+  for (let scope: Scope | undefined = innermost; scope !== undefined; scope = scope.parent) {
+    const symbol = scope.imports === undefined ? scope.values?.get(name) : scope.memberValue(name)
+    if (symbol !== undefined) return symbol
+  }
+  return undefined
+}
+
+export function findType(innermost: Scope, name: string): TypeSymbol | undefined {
+  for (let scope: Scope | undefined = innermost; scope !== undefined; scope = scope.parent) {
+    const symbol = scope.imports === undefined ? scope.types?.get(name) : scope.memberType(name)
+    if (symbol !== undefined) return symbol
+  }
+  return undefined
+}
+
+/** For suggestions. */
+export function visibleNames(innermost: Scope, table: 'values' | 'types'): string[] {
+  const names: string[] = []
+  for (let scope: Scope | undefined = innermost; scope !== undefined; scope = scope.parent) {
+    for (const source of [scope, ...(scope.imports ?? [])]) {
+      for (const name of source[table]?.keys() ?? []) names.push(name)
+    }
+  }
+  return names
+}

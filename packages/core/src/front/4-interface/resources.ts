@@ -1,0 +1,248 @@
+/** Sorts all that the application supplies into resources: loose values join `$Globals`, and structs are taken apart. */
+import type { BufferLayoutRules, CompileOptions } from '../../api/options.ts'
+import type { ResourceKind } from '../../api/reflection.ts'
+import type { Reporter } from '../../diagnostics/reporter.ts'
+import type { Span } from '../../diagnostics/span.ts'
+import type { Register } from '../../hlsl/types/annotations.ts'
+import { layoutOf, type MemoryLayout, type Packing } from '../../hlsl/types/layout.ts'
+import { Modifier } from '../../hlsl/types/modifiers.ts'
+import { isBlockObject, objectTraitsByName } from '../../hlsl/types/objects.ts'
+import { addField, createStruct, NONE } from '../../hlsl/types/structs.ts'
+import {
+  arrayOf,
+  type Attribute,
+  type Declared,
+  dimensionsOf,
+  type Field,
+  findAttribute,
+  holdsObjects,
+  innermost,
+  type ObjectType,
+  type StructType,
+  type Type,
+  typeName,
+} from '../../hlsl/types/types.ts'
+import type { BufferBlock, FunctionDefinition, Program, Variable } from '../3-check/tree.ts'
+import { isUniformParameter } from './stage/index.ts'
+
+export type RegisterClass = 'b' | 't' | 's' | 'u'
+
+export interface ResourceDeclaration extends Span {
+  readonly name: string
+  /** Of one element. A `cbuffer` counts as a `ConstantBuffer` of its members. */
+  readonly type: ObjectType
+  readonly spelling: string
+  readonly dimensions: readonly number[]
+  readonly role: 'descriptor' | 'pushConstant' | 'shaderRecord'
+  readonly modifiers: Modifier
+  readonly attributes: readonly Attribute[]
+  readonly registers: readonly Register[]
+  /** For a member of a struct: the resources of the same variable, which take the bindings after each other's. */
+  readonly siblings: readonly ResourceDeclaration[]
+}
+
+/** Where a uniform variable, or a part of it, ended up. */
+export type UniformNode =
+  | { readonly kind: 'resource'; readonly declaration: ResourceDeclaration }
+  | { readonly kind: 'data'; readonly block: ResourceDeclaration; readonly field: Field }
+  | { readonly kind: 'struct'; readonly slots: UniformNode[] }
+
+export interface ResourcePlan {
+  /** In the order in which they take bindings. */
+  readonly declarations: ResourceDeclaration[]
+  readonly nodes: Map<Variable, UniformNode>
+}
+
+export function planResources(program: Program, entry: FunctionDefinition, reporter: Reporter): ResourcePlan {
+  const planner = new Planner(reporter)
+  for (const variable of program.globals) {
+    const { storage, block } = variable
+    if (storage === 'pushConstant' || storage === 'shaderRecord') planner.addSpecialBlock(variable, storage)
+    else if (storage === 'uniform') planner.addUniform(variable, block)
+  }
+  for (const parameter of entry.parameters) if (isUniformParameter(parameter)) planner.addUniform(parameter, undefined)
+  return planner.finish()
+}
+
+const BYTES_PER_REGISTER = 16
+
+class Planner {
+  private readonly reporter: Reporter
+  private readonly plan: ResourcePlan = { declarations: [], nodes: new Map() }
+  private readonly blocks = new Map<BufferBlock | undefined, ResourceDeclaration>()
+  /** Loose values, which wait because those with a `register(c…)` go first. */
+  private readonly loose: { declared: Declared; node: { field: Field } }[] = []
+
+  constructor(reporter: Reporter) {
+    this.reporter = reporter
+  }
+
+  addUniform(variable: Variable, block: BufferBlock | undefined): void {
+    this.plan.nodes.set(variable, this.split(variable, variable.name, [], variable, block, []))
+    const declaration = block === undefined ? undefined : this.blocks.get(block)
+    // A block takes its binding after any resources that are declared within it.
+    if (declaration !== undefined && variable === block!.members.at(-1)) this.plan.declarations.push(declaration)
+  }
+
+  addSpecialBlock(variable: Variable, role: ResourceDeclaration['role']): void {
+    const type = variable.type.kind === 'object' ? variable.type : blockType(variable.type, false)
+    const declaration = declare(variable.name, type, typeName(variable.type), role, variable)
+    this.plan.declarations.push(declaration)
+    this.plan.nodes.set(variable, { kind: 'resource', declaration })
+  }
+
+  private split(
+    part: Declared,
+    name: string,
+    outerDimensions: number[],
+    variable: Variable,
+    block: BufferBlock | undefined,
+    siblings: ResourceDeclaration[],
+  ): UniformNode {
+    if (!holdsObjects(part.type)) {
+      const type = outerDimensions.reduceRight<Type>(arrayOf, part.type)
+      return this.addData(part === variable ? part : { ...part, name, type }, block)
+    }
+    const inner = innermost(part.type) as ObjectType | StructType
+    const dimensions = part.type === inner ? outerDimensions : outerDimensions.concat(dimensionsOf(part.type))
+    if (dimensions.lastIndexOf(0) > 0) {
+      this.reporter.fail('bad-type', `only the first dimension of '${name}' can be unbounded`, part)
+    }
+    if (inner.kind === 'struct') {
+      const slots = inner.slots.map((field) =>
+        this.split(field, field.isBase ? name : `${name}.${field.name}`, dimensions, variable, block, siblings),
+      )
+      return { kind: 'struct', slots }
+    }
+    if (inner.traits.family === 'stream' || inner.traits.family === 'rayQuery') {
+      this.reporter.fail('bad-type', `the application cannot supply a '${inner.name}'`, part)
+    }
+    const declaration: ResourceDeclaration = {
+      ...declare(name, inner, typeName(inner), 'descriptor', variable),
+      dimensions,
+      modifiers: variable.modifiers | part.modifiers,
+      attributes: part === variable ? variable.attributes : [...part.attributes, ...variable.attributes],
+      siblings,
+    }
+    siblings.push(declaration)
+    this.plan.declarations.push(declaration)
+    return { kind: 'resource', declaration }
+  }
+
+  private addData(declared: Declared, source: BufferBlock | undefined): UniformNode {
+    if (declared.type.kind === 'array' && declared.type.length === 0) {
+      this.reporter.fail('bad-type', `'${declared.name}' is plain data, so it cannot be unbounded`, declared)
+    }
+    const block = this.blocks.get(source) ?? this.addBlock(source, declared)
+    if (source !== undefined)
+      return { kind: 'data', block, field: addField(block.type.element as StructType, this.onRegister(declared)) }
+    const node = { kind: 'data' as const, block, field: declared as Field }
+    this.loose.push({ declared, node })
+    return node
+  }
+
+  /** A struct or an array starts a register. glslang moves one that is told otherwise, and so do we. */
+  private onRegister(declared: Declared): Declared {
+    const { packOffset, type, name } = declared
+    const isAggregate = type.kind === 'struct' || type.kind === 'array'
+    if (!isAggregate || packOffset === undefined || packOffset.bytes % BYTES_PER_REGISTER === 0) return declared
+    const register = Math.ceil(packOffset.bytes / BYTES_PER_REGISTER)
+    this.reporter.warn('moved-offset', `'${name}' must start a register, so it is moved to c${register}`, packOffset)
+    return { ...declared, packOffset: { ...packOffset, bytes: register * BYTES_PER_REGISTER } }
+  }
+
+  private addBlock(source: BufferBlock | undefined, first: Declared): ResourceDeclaration {
+    const name = source?.name ?? '$Globals'
+    const type = blockType(createStruct(name, source ?? first), source?.isTextureBuffer ?? false)
+    const owner = source ?? {
+      start: first.start,
+      end: first.end,
+      attributes: globalsAttributes(first),
+      registers: NONE,
+    }
+    const role = findAttribute(owner, 'vk::push_constant') ? 'pushConstant' : shaderRecordOrDescriptor(owner)
+    const declaration = declare(name, type, source?.isTextureBuffer ? 'tbuffer' : 'cbuffer', role, owner)
+    this.blocks.set(source, declaration)
+    if (source === undefined) this.plan.declarations.push(declaration)
+    return declaration
+  }
+
+  finish(): ResourcePlan {
+    const offsetOf = ({ registers, packOffset }: Declared): number => {
+      const register = registers.find(({ registerClass }) => registerClass === 'c')
+      return register === undefined ? (packOffset?.bytes ?? Number.MAX_VALUE) : register.index * BYTES_PER_REGISTER
+    }
+    this.loose.sort((a, b) => offsetOf(a.declared) - offsetOf(b.declared))
+    for (const { declared, node } of this.loose) {
+      const bytes = offsetOf(declared)
+      const { start, end } = declared
+      const placed = bytes === Number.MAX_VALUE ? declared : { ...declared, packOffset: { start, end, bytes } }
+      node.field = addField(this.blocks.get(undefined)!.type.element as StructType, placed)
+    }
+    return this.plan
+  }
+}
+
+/** glslang's way to give `$Globals` a binding. */
+function globalsAttributes(first: Declared): readonly Attribute[] {
+  const attribute = findAttribute(first, 'vk::global_cbuffer_binding')
+  return attribute === undefined ? NONE : [{ ...attribute, name: 'vk::binding' }]
+}
+
+function shaderRecordOrDescriptor(owner: { attributes: readonly Attribute[] }): ResourceDeclaration['role'] {
+  return owner.attributes.some(({ name }) => name.startsWith('vk::shader_record')) ? 'shaderRecord' : 'descriptor'
+}
+
+function blockType(element: Type, isTextureBuffer: boolean): ObjectType {
+  const name = isTextureBuffer ? 'TextureBuffer' : 'ConstantBuffer'
+  const traits = objectTraitsByName().get(name)!
+  return { kind: 'object', name, traits, element, elementModifiers: Modifier.None, count: 0 }
+}
+
+function declare(
+  name: string,
+  type: ObjectType,
+  spelling: string,
+  role: ResourceDeclaration['role'],
+  { attributes, registers, start, end }: Span & Pick<Declared, 'attributes' | 'registers'>,
+): ResourceDeclaration {
+  const modifiers = Modifier.None
+  return { name, type, spelling, dimensions: NONE, role, modifiers, attributes, registers, siblings: NONE, start, end }
+}
+
+const PACKINGS: Record<BufferLayoutRules, { uniform: Packing; texture: Packing; storage: Packing }> = {
+  vulkan: { uniform: 'relaxed140', texture: 'relaxed430', storage: 'relaxed430' },
+  gl: { uniform: 'std140', texture: 'std430', storage: 'std430' },
+  directx: { uniform: 'cbuffer', texture: 'cbuffer', storage: 'packed' },
+  scalar: { uniform: 'packed', texture: 'packed', storage: 'packed' },
+}
+
+/** A block's layout, or that of a structured buffer's array of elements. */
+export function bufferLayoutOf(
+  type: ObjectType,
+  role: ResourceDeclaration['role'],
+  options: CompileOptions,
+): MemoryLayout {
+  const packings = PACKINGS[options.layout ?? 'vulkan']
+  if (!isBlockObject(type.traits)) {
+    return layoutOf(arrayOf(type.element, 0), packings.storage, (type.elementModifiers & Modifier.RowMajor) !== 0)
+  }
+  if (role !== 'descriptor') return layoutOf(type.element, packings.storage, false)
+  return layoutOf(type.element, type.traits.family === 'textureBuffer' ? packings.texture : packings.uniform, false)
+}
+
+export function resourceKindOf(declaration: ResourceDeclaration): ResourceKind {
+  const { family, dimension, isWritable, isCombined } = declaration.type.traits
+  if (family === 'sampler' || family === 'accelerationStructure') return family
+  if (family !== 'texture') return family === 'constantBuffer' ? 'uniformBuffer' : 'storageBuffer'
+  if (dimension === 'subpass') return 'inputAttachment'
+  if (dimension === 'buffer') return isWritable ? 'storageTexelBuffer' : 'uniformTexelBuffer'
+  if (isWritable) return 'storageImage'
+  return isCombined ? 'combinedImageSampler' : 'sampledImage'
+}
+
+export function registerClassOf({ traits }: ObjectType): RegisterClass {
+  if (traits.family === 'constantBuffer') return 'b'
+  if (traits.family === 'sampler' || traits.isCombined) return 's'
+  return traits.isWritable ? 'u' : 't'
+}

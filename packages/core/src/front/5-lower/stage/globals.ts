@@ -1,0 +1,102 @@
+/** The module's inputs and outputs: one for each located variable of the plan, and one for each builtin. */
+import type { BuiltinVarying } from '../../../api/reflection.ts'
+import type { Position } from '../../../diagnostics/span.ts'
+import type { EmitContext } from '../../../hlsl/emit/context.ts'
+import { Modifier } from '../../../hlsl/types/modifiers.ts'
+import { FLOAT, UINT } from '../../../hlsl/types/numeric.ts'
+import { arrayOf, innermost, numericOf, type Type, typeName } from '../../../hlsl/types/types.ts'
+import { type Instruction, Space, type StageBinding } from '../../../ir/module.ts'
+import type { Direction, StageVariable } from '../../4-interface/stage/plan.ts'
+import { builtinType } from '../../4-interface/stage/system-values.ts'
+
+export interface StageGlobal {
+  readonly pointer: Instruction
+  /** Of what it holds for one vertex. */
+  readonly type: Type
+}
+
+export class StageGlobals {
+  /** Those that no parameter stands for. */
+  readonly implicitBuiltins: BuiltinVarying[] = []
+  private readonly context: EmitContext
+  private readonly byVariable = new Map<StageVariable, StageGlobal>()
+  private readonly builtins = { input: new Map<string, StageGlobal>(), output: new Map<string, StageGlobal>() }
+
+  constructor(context: EmitContext) {
+    this.context = context
+  }
+
+  of(variable: StageVariable): StageGlobal {
+    return this.byVariable.get(variable)!
+  }
+
+  declare(variable: StageVariable): void {
+    const { builtin, direction, path, declared, copies } = variable
+    let global = builtin === undefined ? undefined : this.builtins[direction].get(builtin)
+    if (global === undefined) {
+      global = this.add(path, storedTypeOf(variable), copies, direction, declared.start, bindingOf(variable))
+    }
+    this.byVariable.set(variable, global)
+  }
+
+  builtinInput(builtin: string, type: Type, at: Position, name = builtin): StageGlobal {
+    const known = this.builtins.input.get(builtin)
+    if (known !== undefined) return known
+    this.implicitBuiltins.push({ name, type: typeName(type), builtin, direction: 'input' })
+    return this.add(name, type, 0, 'input', at, { builtin })
+  }
+
+  private add(
+    name: string,
+    type: Type,
+    copies: number,
+    direction: Direction,
+    at: Position,
+    binding: StageBinding,
+  ): StageGlobal {
+    const { module } = this.context
+    if (module.stage === 'fragment' && direction === 'input' && numericOf(innermost(type))!.isInteger) {
+      binding.flat = true
+    }
+    const irType = this.context.irType(copies === 0 ? type : arrayOf(type, copies))
+    const { pointer } = module.addGlobal(name, irType, direction === 'input' ? Space.Input : Space.Output, at, binding)
+    const global = { pointer, type }
+    if (binding.builtin !== undefined) this.builtins[direction].set(binding.builtin, global)
+    return global
+  }
+}
+
+function storedTypeOf({ builtin, distances, type }: StageVariable): Type {
+  if (distances !== undefined) return arrayOf(FLOAT, distances.length)
+  return builtin === undefined ? withoutBools(type) : builtinType(builtin)
+}
+
+/** A location cannot hold a bool. */
+function withoutBools(type: Type): Type {
+  if (numericOf(innermost(type))!.class !== 'bool') return type
+  return type.kind === 'array' ? arrayOf(withoutBools(type.element), type.length) : numericOf(type)!.withScalar(UINT)
+}
+
+/** The builtins whose value depends on where in the pixel it is taken. */
+const SAMPLED_BUILTINS = ['FragCoord', 'BaryCoordKHR', 'BaryCoordNoPerspKHR']
+
+function bindingOf(variable: StageVariable): StageBinding {
+  const { builtin, modifiers, frequency } = variable
+  const isLocated = builtin === undefined
+  const isSampled = isLocated || SAMPLED_BUILTINS.includes(builtin)
+  return {
+    builtin,
+    location: variable.location,
+    component: variable.component,
+    blendIndex: variable.blendIndex,
+    flat: isLocated && (modifiers & Modifier.NoInterpolation) !== 0,
+    noPerspective: isLocated && (modifiers & Modifier.NoPerspective) !== 0,
+    centroid: isSampled && (modifiers & Modifier.Centroid) !== 0,
+    sample: isSampled && (modifiers & Modifier.Sample) !== 0,
+    patch: frequency === 'patch',
+    perPrimitive: frequency === 'primitive',
+    perVertex: false,
+    invariant: builtin === 'Position' && variable.direction === 'output' && (modifiers & Modifier.Precise) !== 0,
+    stream: variable.stream,
+  }
+}

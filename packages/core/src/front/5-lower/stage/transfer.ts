@@ -1,0 +1,143 @@
+/** Moves values between the shapes that the HLSL declares and the stage's variables. */
+import type { EmitContext } from '../../../hlsl/emit/context.ts'
+import { assemble, buildStruct, convertValue, fieldOf, flatten, zeroOf } from '../../../hlsl/emit/convert.ts'
+import { FLOAT } from '../../../hlsl/types/numeric.ts'
+import { type ArrayType, leafCount, numericOf, type Type } from '../../../hlsl/types/types.ts'
+import type { Instruction } from '../../../ir/module.ts'
+import { Op } from '../../../ir/ops.ts'
+import { F32 } from '../../../ir/types.ts'
+import type { Split, StageVariable } from '../../4-interface/stage/plan.ts'
+import type { StageGlobals } from './globals.ts'
+
+/** Unlike a cast, it spreads no scalar: components go in order, and those that are missing are zero. */
+export function adapt(context: EmitContext, value: Instruction, from: Type, to: Type): Instruction {
+  if (from === to) return value
+  const source = numericOf(from)
+  const target = numericOf(to)
+  if (source !== undefined && target !== undefined && source.size >= target.size) {
+    return convertValue(context, value, from, to)
+  }
+  return assemble(context, to, flatten(context, value, from, [], leafCount(to)))
+}
+
+export class Transfer {
+  readonly context: EmitContext
+  readonly globals: StageGlobals
+  /** Picks the copy, of a variable that has several, where the caller names none. */
+  currentVertex: Instruction | undefined = undefined
+
+  constructor(context: EmitContext, globals: StageGlobals) {
+    this.context = context
+    this.globals = globals
+  }
+
+  read(split: Split): Instruction {
+    return this.join(split, (variable) => this.context.builder.load(this.pointerTo(variable, undefined)))
+  }
+
+  /** Each variable is loaded once, for all the vertices. */
+  readVertices(element: Split, count: number, type: ArrayType): Instruction {
+    const { builder } = this.context
+    this.context.requireFlattenable(leafCount(type))
+    const loaded = new Map<Instruction, Instruction>()
+    const vertices = Array.from({ length: type.length }, (_, i) => {
+      if (i >= count) return zeroOf(this.context, type.element)
+      const vertex = this.join(element, (variable) => {
+        const { pointer } = this.globals.of(variable)
+        const whole = loaded.get(pointer) ?? builder.load(pointer)
+        loaded.set(pointer, whole)
+        return variable.copies === 0 ? whole : builder.extract(whole, i)
+      })
+      return convertValue(this.context, vertex, element.type, type.element)
+    })
+    return builder.construct(this.context.irType(type), vertices)
+  }
+
+  write(split: Split, value: Instruction, vertex?: Instruction): void {
+    const { context } = this
+    switch (split.kind) {
+      case 'struct':
+        return split.parts.forEach((part, i) => {
+          if (part.kind !== 'empty') this.write(part, fieldOf(context, value, split.type.fields[i]), vertex)
+        })
+      case 'array':
+        return split.parts.forEach((part, i) => this.write(part, context.builder.extract(value, i), vertex))
+      case 'variable':
+        return this.writeVariable(split.variable, value, vertex)
+    }
+  }
+
+  pointerTo(variable: StageVariable, vertex: Instruction | undefined): Instruction {
+    const { pointer } = this.globals.of(variable)
+    return variable.copies === 0 ? pointer : this.context.builder.access(pointer, vertex ?? this.currentVertex!)
+  }
+
+  invertsY({ builtin }: StageVariable): boolean {
+    return builtin === 'Position' && this.context.options.invertY === true && this.context.module.stage !== 'hull'
+  }
+
+  /** Stores the scalars of `value` in an array of distances, from the `uint` index `first` on. */
+  writeDistances(pointer: Instruction, first: Instruction, value: Instruction, type: Type): void {
+    const { builder } = this.context
+    flatten(this.context, value, type, []).forEach((scalar, i) => {
+      const index = builder.binary(Op.Add, first, builder.constants.uint(i))
+      builder.store(builder.access(pointer, index), builder.convert(scalar, F32))
+    })
+  }
+
+  private writeVariable(variable: StageVariable, value: Instruction, vertex: Instruction | undefined): void {
+    const { builder } = this.context
+    const { distances, type } = variable
+    const pointer = this.pointerTo(variable, vertex)
+    if (distances !== undefined)
+      return this.writeDistances(pointer, builder.constants.uint(distances.offset), value, type)
+    let stored = adapt(this.context, value, type, this.globals.of(variable).type)
+    if (this.invertsY(variable))
+      stored = builder.insert(stored, 1, builder.unary(Op.Negate, builder.extract(stored, 1)))
+    builder.store(pointer, stored)
+  }
+
+  private join(split: Split, load: (variable: StageVariable) => Instruction): Instruction {
+    const { context } = this
+    switch (split.kind) {
+      case 'struct': {
+        let next = 0
+        return buildStruct(context, split.type, () => this.join(split.parts[next++], load))
+      }
+      case 'array':
+        return context.builder.construct(
+          context.irType(split.type),
+          split.parts.map((part) => this.join(part, load)),
+        )
+      case 'variable':
+        return this.fromStored(split.variable, load(split.variable))
+      default:
+        return emptyValue(context, split.type)
+    }
+  }
+
+  private fromStored(variable: StageVariable, stored: Instruction): Instruction {
+    const { context } = this
+    const { builder } = context
+    const { distances, type } = variable
+    if (distances !== undefined) {
+      const scalars = Array.from({ length: leafCount(type) }, (_, i) => builder.extract(stored, distances.offset + i))
+      return assemble(context, type, scalars)
+    }
+    if (variable.builtin === 'FrontFacing' && variable.semantic?.toUpperCase() === 'VFACE' && isFloat(type)) {
+      const sign = builder.select(stored, builder.constants.float(1), builder.constants.float(-1))
+      return adapt(context, sign, FLOAT, type)
+    }
+    return adapt(context, stored, this.globals.of(variable).type, type)
+  }
+}
+
+/** Arrays and structs of empty structs can have any number of parts, so they are not built one by one. */
+function emptyValue(context: EmitContext, type: Type): Instruction {
+  if (type.kind === 'struct' && type.fields.length === 0) return zeroOf(context, type)
+  return context.builder.load(context.builder.variable(context.irType(type)))
+}
+
+function isFloat(type: Type): boolean {
+  return numericOf(type)?.class === 'float'
+}

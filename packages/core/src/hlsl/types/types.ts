@@ -1,0 +1,179 @@
+/** The types of HLSL. */
+import type { Span } from '../../diagnostics/span.ts'
+import type { PackOffset, Register, Semantic } from './annotations.ts'
+import type { Modifier } from './modifiers.ts'
+import type { NumericType } from './numeric.ts'
+import type { ObjectTraits } from './objects.ts'
+
+export interface SimpleType {
+  /** `error` is the type of what has already been reported, and fits everywhere so that nothing follows from it. */
+  readonly kind: 'void' | 'string' | 'error'
+}
+
+export interface ArrayType {
+  readonly kind: 'array'
+  readonly element: Type
+  /** 0 for `[]`. */
+  readonly length: number
+  /** `InputPatch<T, N>` and `OutputPatch<T, N>` are arrays that remember their spelling. */
+  readonly patch: 'InputPatch' | 'OutputPatch' | undefined
+}
+
+/** With its arguments evaluated. A name that is no constant, such as glslang's `[domain(tri)]`, is a string. */
+export interface Attribute extends Span {
+  /** In lower case, with its namespace: `numthreads`, `vk::binding`. */
+  readonly name: string
+  readonly arguments: readonly (number | string)[]
+}
+
+/** What variables, parameters and fields share. The span is the name. */
+export interface Declared extends Span {
+  readonly name: string
+  readonly type: Type
+  /** `RowMajor` is set wherever it applies, by keyword, typedef, pragma or option; else matrices are column-major. */
+  readonly modifiers: Modifier
+  readonly attributes: readonly Attribute[]
+  readonly semantic: Semantic | undefined
+  readonly registers: readonly Register[]
+  readonly packOffset: PackOffset | undefined
+}
+
+export interface Field extends Declared {
+  /** Its place among the struct's `slots`. */
+  readonly slot: number
+  readonly bits: { readonly offset: number; readonly width: number } | undefined
+  /** A base struct is held as a field named after it, ahead of the others. */
+  readonly isBase: boolean
+}
+
+export interface StructType extends Span {
+  readonly kind: 'struct'
+  /** Without its namespace; '' where it has none. */
+  name: string
+  readonly fields: Field[]
+  /** The fields that take room: all of them, but only the first of the bit-fields that share a word. */
+  readonly slots: Field[]
+  isComplete: boolean
+  /** See `leafCount` and `holdsObjects`. */
+  leafCount: number
+  holdsObjects: boolean
+  /** Its fields and theirs, with an array's element counted once. */
+  fieldCount: number
+  /** How many structs and arrays deep it is. */
+  depth: number
+}
+
+export interface EnumType {
+  readonly kind: 'enum'
+  readonly name: string
+  readonly underlying: NumericType
+  readonly isScoped: boolean
+}
+
+/** A texture, buffer, sampler, stream or the like. */
+export interface ObjectType {
+  readonly kind: 'object'
+  /** Such as `RWTexture2D`. */
+  readonly name: string
+  readonly traits: ObjectTraits
+  /** Its `<T>`: `float4` for a texture that names none, and `void` for what takes none. */
+  readonly element: Type
+  /** Those of its `<T>`: `RowMajor` as for `Declared`, `Snorm` and `Unorm`. */
+  readonly elementModifiers: Modifier
+  /** The flags of a `RayQuery`, or the samples of a multisampled texture; else 0. */
+  readonly count: number
+}
+
+export type Type = SimpleType | NumericType | ArrayType | StructType | EnumType | ObjectType
+
+export const VOID: SimpleType = { kind: 'void' }
+export const STRING: SimpleType = { kind: 'string' }
+export const ERROR: SimpleType = { kind: 'error' }
+
+export function arrayOf(element: Type, length: number): ArrayType {
+  return { kind: 'array', element, length, patch: undefined }
+}
+
+export function sameType(a: Type, b: Type): boolean {
+  if (a === b) return true
+  if (a.kind === 'array') return b.kind === 'array' && a.length === b.length && sameType(a.element, b.element)
+  if (a.kind !== 'object' || b.kind !== 'object') return false
+  return a.traits === b.traits && sameType(a.element, b.element) && (a.count === b.count || a.traits.isMultisampled)
+}
+
+/** As HLSL spells it. */
+export function typeName(type: Type): string {
+  switch (type.kind) {
+    case 'numeric':
+    case 'enum':
+      return type.name
+    case 'struct':
+      return type.name === '' ? 'struct' : type.name
+    case 'object':
+      return type.element === VOID ? type.name : `${type.name}<${typeName(type.element)}>`
+    case 'array':
+      return arrayName(type)
+    default:
+      return type.kind
+  }
+}
+
+function arrayName(type: ArrayType): string {
+  if (type.patch !== undefined) return `${type.patch}<${typeName(type.element)}, ${type.length}>`
+  let sizes = ''
+  let inner: Type = type
+  for (; inner.kind === 'array'; inner = inner.element) sizes += `[${inner.length === 0 ? '' : inner.length}]`
+  return typeName(inner) + sizes
+}
+
+export function isStream(type: Type): boolean {
+  return type.kind === 'object' && type.traits.family === 'stream'
+}
+
+/** What is left when all array dimensions are taken off. */
+export function innermost(type: Type): Type {
+  return type.kind === 'array' ? innermost(type.element) : type
+}
+
+/** The lengths of a type's array dimensions, outermost first. */
+export function dimensionsOf(type: Type): number[] {
+  const lengths: number[] = []
+  for (let inner = type; inner.kind === 'array'; inner = inner.element) lengths.push(inner.length)
+  return lengths
+}
+
+/** How many scalars and objects a value has, as an initialiser list counts them. */
+export function leafCount(type: Type): number {
+  switch (type.kind) {
+    case 'numeric':
+      return type.size
+    case 'array':
+      return type.length * leafCount(type.element)
+    case 'struct':
+      return type.leafCount
+    case 'void':
+      return 0
+    default:
+      return 1
+  }
+}
+
+export function holdsObjects(type: Type): boolean {
+  const inner = innermost(type)
+  return inner.kind === 'object' || (inner.kind === 'struct' && inner.holdsObjects)
+}
+
+/** The numeric type that a number or an enum is computed in. */
+export function numericOf(type: Type): NumericType | undefined {
+  if (type.kind === 'numeric') return type
+  return type.kind === 'enum' ? type.underlying : undefined
+}
+
+export function findAttribute(
+  owner: { readonly attributes: readonly Attribute[] },
+  name: string,
+): Attribute | undefined {
+  const { attributes } = owner
+  for (let i = 0; i < attributes.length; i++) if (attributes[i].name === name) return attributes[i]
+  return undefined
+}

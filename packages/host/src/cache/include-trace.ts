@@ -1,0 +1,64 @@
+import { relative } from 'node:path'
+import type { IncludedFile, IncludeResolver } from '@unplugin-hlsl/core/api'
+import type { ShaderFiles } from '../files/shader-files.ts'
+import { hashText } from './hash.ts'
+
+/** An `#include`: its path, the number of the file that holds it (0 is the shader), and whether it has `<>`. */
+export type IncludeRequest = [path: string, from: number, system: boolean]
+
+/** Shaders that share a snapshot hash a common header once. */
+const fingerprints = new WeakMap<IncludedFile, string>()
+
+/**
+ * What a compilation asked of the file system, and what it was told. The compiler is pure, so a result holds as long
+ * as the same requests get the same answers. Asking again notices an edit, a deletion and a shadowing file alike.
+ */
+export class IncludeTrace {
+  readonly requests: IncludeRequest[] = []
+  /** For each request: the hash of a new file, the number of a known one, or `none`. */
+  answers = ''
+  /** The shader, then its includes in order of first use. */
+  readonly fileNames: string[]
+  private readonly numbers = new Map<string, number>()
+  private readonly files: ShaderFiles
+  private readonly root: string
+
+  constructor(files: ShaderFiles, root: string) {
+    this.files = files
+    this.root = root
+    this.fileNames = [files.fileName]
+    this.numbers.set(files.fileName, 0)
+  }
+
+  readonly resolveInclude: IncludeResolver = (path, from, system) => {
+    const file = this.files.resolveInclude(path, from, system)
+    this.requests.push([path, this.numbers.get(from) ?? 0, system])
+    this.answers += file === undefined ? 'none,' : `${this.identify(file)},`
+    return file
+  }
+
+  replay(requests: IncludeRequest[]): void {
+    for (const [path, from, system] of requests) {
+      if (from >= this.fileNames.length) return
+      this.resolveInclude(path, this.fileNames[from], system)
+    }
+  }
+
+  private identify(file: IncludedFile): string | number {
+    const number = this.numbers.get(file.fileName)
+    if (number !== undefined) return number
+    this.numbers.set(file.fileName, this.fileNames.push(file.fileName) - 1)
+    let fingerprint = fingerprints.get(file)
+    if (fingerprint === undefined) {
+      fingerprint = hashText(`${portablePath(file.fileName, this.root)}\0${file.source}`)
+      fingerprints.set(file, fingerprint)
+    }
+    return fingerprint
+  }
+}
+
+/** The same wherever the checkout is, and on every system. */
+export function portablePath(path: string, root: string): string {
+  const isInside = path.startsWith(root) && path[root.length] === '/'
+  return isInside ? path.slice(root.length + 1) : relative(root, path).replaceAll('\\', '/')
+}

@@ -1,0 +1,10 @@
+/** What the command line and the bundlers' adapters share. */
+export { IncludeDirs } from './files/include-dirs.ts'
+export { foldersUpFrom } from './files/include-paths.ts'
+export { decodeSource, readSourceIfPresent } from './files/read-source.ts'
+export { type FileSnapshot, ShaderFiles } from './files/shader-files.ts'
+export { firstMissingNames } from './files/watch-paths.ts'
+export { createFileFilter } from './module/filter.ts'
+export { type CompileEvent, type FilePattern, type PluginOptions, validatePluginOptions } from './module/options.ts'
+export { asksForTheFile, parseRequest } from './module/query.ts'
+export { type ShaderModule, ShaderModules } from './module/shader-modules.ts'

@@ -1,0 +1,80 @@
+import type { CompileOptions } from '@unplugin-hlsl/core/api'
+import {
+  expectBoolean,
+  expectFolders,
+  expectFunction,
+  rejectOption,
+  validateOptions,
+  type OptionRule,
+} from '@unplugin-hlsl/core/validate-options'
+
+/** A glob without a slash matches the file's name in any folder; another starts at the project's root. */
+export type FilePattern = string | RegExp | readonly (string | RegExp)[]
+
+export interface CompileEvent {
+  /** The shader's absolute path. */
+  file: string
+  cached: boolean
+  ms: number
+}
+
+/** The options of every plugin and of the loader. Relative paths start at the project's root. */
+export interface PluginOptions extends CompileOptions {
+  /** Searched for includes, after the including file's folder and before npm packages. */
+  includeDirs?: string[]
+  /** Which files are shaders. @default '*.hlsl' */
+  include?: FilePattern
+  exclude?: FilePattern
+  /** With `false`, a shader is a plain `{ reflection, wgsl }`. @default true */
+  spirv?: boolean
+  /** The cache's folder, or `false` to keep nothing on disk. @default 'node_modules/.cache/unplugin-hlsl' */
+  cache?: string | boolean
+  /** The most bytes that the cache's folder holds. @default 128 MiB */
+  cacheSize?: number
+  /** Write exact types beside each shader. TypeScript reads them with `allowArbitraryExtensions`. @default false */
+  dts?: boolean
+  /** Called for each shader module, whether it was compiled or came from the cache. */
+  onCompile?: (event: CompileEvent) => void
+}
+
+const PLUGIN_RULES: Record<Exclude<keyof PluginOptions, keyof CompileOptions>, OptionRule> = {
+  includeDirs: expectFolders,
+  include: expectPattern,
+  exclude: expectPattern,
+  spirv: expectBoolean,
+  cache: expectCacheFolder,
+  cacheSize: expectByteCount,
+  dts: expectBoolean,
+  onCompile: expectFunction,
+}
+
+export function validatePluginOptions(options: PluginOptions): void {
+  validateOptions(options, Object.keys(PLUGIN_RULES), PLUGIN_RULES)
+  if (options.spirv === false && options.wgsl === false) {
+    throw new TypeError("Options 'spirv' and 'wgsl' are both false, which leaves a shader with no code")
+  }
+}
+
+/** WebGPU's bindings never collide, so an app with no SPIR-V has nothing to mend. */
+const SPIRV_WARNINGS_OFF = { 'binding-collision': 'off' } as const
+
+/** The options that the compiler takes, in an order that does not depend on how they were written. */
+export function compileOptionsOf(options: PluginOptions): CompileOptions {
+  const warnings = { ...SPIRV_WARNINGS_OFF, ...options.warnings }
+  const entries = Object.entries(options.spirv === false ? { ...options, wgsl: true, warnings } : options)
+  return Object.fromEntries(entries.filter(([key]) => !(key in PLUGIN_RULES)).sort(([a], [b]) => (a < b ? -1 : 1)))
+}
+
+function expectPattern(value: unknown, name: string): void {
+  const isPattern = [value].flat().every((item) => (typeof item === 'string' && item !== '') || item instanceof RegExp)
+  if (!isPattern) rejectOption(value, name, 'a glob, a RegExp or an array of them')
+}
+
+function expectCacheFolder(value: unknown, name: string): void {
+  const isFolder = typeof value === 'string' && value !== ''
+  if (!isFolder && typeof value !== 'boolean') rejectOption(value, name, 'a folder or false')
+}
+
+function expectByteCount(value: unknown, name: string): void {
+  if (typeof value !== 'number' || !(value > 0)) rejectOption(value, name, 'a number of bytes')
+}

@@ -1,0 +1,66 @@
+/**
+ * What each folder of `packages` may import, besides its own files. A row covers its subfolders, unless they have rows
+ * of their own. It may name only rows above it, so no folder can be part of a circle.
+ */
+export interface Rights {
+  /** Folders and files of the same package, by their rows. */
+  readonly folders: readonly string[]
+  /** Packages, by name, with their subpaths. `node:` stands for all of Node's modules. */
+  readonly packages?: readonly string[]
+  /** Packages from which only types may come, so that none of their code is shipped. */
+  readonly types?: readonly string[]
+}
+
+const BASICS = ['core/api', 'core/diagnostics', 'core/lists.ts']
+const HLSL = [...BASICS, 'core/ir', 'core/hlsl/types', 'core/hlsl/emit', 'core/hlsl/builtins']
+const FRONT = ['1-preprocess', '2-parse', '3-check', '4-interface', '5-lower'].map((step) => `core/front/${step}`)
+const BACK = ['core/back/spirv', 'core/back/text', 'core/back/wgsl']
+const STEPS = [...HLSL, ...FRONT, 'core/passes', ...BACK]
+
+const CORE = '@unplugin-hlsl/core'
+const BUNDLERS = ['vite', 'rollup', 'rolldown', 'esbuild', 'webpack', '@rspack/core']
+const ON_THE_HOST = ['node:', CORE, '@unplugin-hlsl/host']
+
+export const ALLOWED_IMPORTS: Record<string, Rights> = {
+  'package.json': { folders: [] },
+
+  'core/lists.ts': { folders: [] },
+  'core/api': { folders: [] },
+  'core/diagnostics': { folders: ['core/api', 'core/lists.ts'] },
+  'core/validate-options.ts': { folders: BASICS },
+  'core/ir': { folders: BASICS },
+
+  'core/hlsl/types': { folders: BASICS },
+  'core/hlsl/emit': { folders: [...BASICS, 'core/ir', 'core/hlsl/types'] },
+  'core/hlsl/builtins': { folders: [...BASICS, 'core/ir', 'core/hlsl/types', 'core/hlsl/emit'] },
+
+  'core/front/1-preprocess': { folders: HLSL },
+  'core/front/2-parse': { folders: [...HLSL, 'core/front/1-preprocess'] },
+  'core/front/3-check': { folders: [...HLSL, 'core/front/2-parse'] },
+  'core/front/4-interface': { folders: [...HLSL, 'core/front/3-check'] },
+  'core/front/5-lower': { folders: [...HLSL, 'core/front/3-check', 'core/front/4-interface'] },
+
+  'core/passes': { folders: [...BASICS, 'core/ir'] },
+  'core/back/spirv': { folders: [...BASICS, 'core/ir'] },
+  'core/back/text': { folders: [...BASICS, 'core/ir'] },
+  'core/back/wgsl': { folders: [...BASICS, 'core/ir', 'core/back/text'] },
+
+  'core/pipeline.ts': { folders: STEPS },
+  'core/compiler.ts': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts'] },
+  'core/inspect': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts'] },
+  'core/inspect.ts': { folders: ['core/inspect'] },
+
+  'host/files': { folders: [], packages: ['node:', CORE] },
+  'host/cache': { folders: ['host/files'], packages: ['node:', CORE] },
+  'host/module': { folders: ['host/files', 'host/cache'], packages: ['node:', CORE, 'picomatch'] },
+  'host/node.ts': { folders: ['host/files'], packages: [CORE] },
+  'host/index.ts': { folders: ['host/files', 'host/cache', 'host/module'] },
+
+  cli: { folders: ['package.json'], packages: ON_THE_HOST },
+  unplugin: { folders: [], packages: [...ON_THE_HOST, 'unplugin'], types: BUNDLERS },
+  'vite-plugin': { folders: [], packages: [...ON_THE_HOST, '@unplugin-hlsl/unplugin', 'vite'], types: BUNDLERS },
+  'webpack-loader': { folders: [], packages: ON_THE_HOST, types: BUNDLERS },
+  'index.ts': { folders: [], packages: ['@unplugin-hlsl/unplugin', '@unplugin-hlsl/vite-plugin'], types: ON_THE_HOST },
+
+  runtime: { folders: [], types: [CORE] },
+}
