@@ -11,7 +11,7 @@ export interface Rights {
   readonly types?: readonly string[]
 }
 
-const BASICS = ['core/api', 'core/diagnostics', 'core/lists.ts']
+const BASICS = ['core/api', 'core/diagnostics', 'core/lists.ts', 'core/rounding.ts']
 const HLSL = [...BASICS, 'core/ir', 'core/hlsl/types', 'core/hlsl/emit', 'core/hlsl/builtins']
 const FRONT = ['1-preprocess', '2-parse', '3-check', '4-interface', '5-lower'].map((step) => `core/front/${step}`)
 const BACK = ['core/back/spirv', 'core/back/text', 'core/back/wgsl']
@@ -25,6 +25,7 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
   'package.json': { folders: [] },
 
   'core/lists.ts': { folders: [] },
+  'core/rounding.ts': { folders: [] },
   'core/api': { folders: [] },
   'core/diagnostics': { folders: ['core/api', 'core/lists.ts'] },
   'core/validate-options.ts': { folders: BASICS },
@@ -62,5 +63,6 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
   'webpack-loader': { folders: [], packages: ON_THE_HOST, types: BUNDLERS },
   'index.ts': { folders: [], packages: ['@unplugin-hlsl/unplugin', '@unplugin-hlsl/vite-plugin'], types: ON_THE_HOST },
 
-  runtime: { folders: [], types: [CORE] },
+  // It runs in the app, so of the compiler's code it takes only what makes its 16-bit floats equal the compiler's.
+  runtime: { folders: [], packages: [`${CORE}/rounding`], types: [CORE] },
 }

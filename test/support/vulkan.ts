@@ -2,7 +2,7 @@
 import { runCompute } from '../../examples/vulkan-compute/src/vulkan/compute.ts'
 import { openDevice, type Device } from '../../examples/vulkan-compute/src/vulkan/device.ts'
 import type { Reflection } from '../../packages/core/src/api/reflection.ts'
-import { halfBits } from '../../packages/runtime/src/half.ts'
+import { halfToBits } from '../../packages/core/src/rounding.ts'
 import { vulkanLayout } from '../../packages/runtime/src/index.ts'
 import {
   chooseVulkanDriver,
@@ -37,7 +37,7 @@ export function vulkanDevice(): Device {
 
 function constantBytes(type: string, value: number | boolean | bigint) {
   if (type === 'double') return Float64Array.of(Number(value))
-  if (type === 'float16_t') return Uint16Array.of(halfBits(Number(value)))
+  if (type === 'float16_t') return Uint16Array.of(halfToBits(Number(value)))
   if (/float|half/.test(type)) return Float32Array.of(Number(value))
   if (type.endsWith('64_t')) return BigInt64Array.of(BigInt(value))
   return type.endsWith('16_t') ? Int16Array.of(Number(value)) : Int32Array.of(Number(value))

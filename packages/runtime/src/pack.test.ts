@@ -1,10 +1,8 @@
-import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { describeWith } from '../../../test/support/programs.ts'
 import * as vulkan from '../../../test/support/vulkan.ts'
 import * as webgpu from '../../../test/support/webgpu.ts'
 import { compile } from '../../core/src/compiler.ts'
-import { halfBits } from './half.ts'
 import { createPacker } from './pack.ts'
 
 const DECLARATIONS = `
@@ -121,26 +119,5 @@ describe('a packer', () => {
   test('names the buffers that there are', () => {
     const shader = echoShader('ConstantBuffer<Scene> data', 'data')
     expect(() => createPacker(shader, 'date')).toThrow('no buffer date, only data, result')
-  })
-})
-
-describe('halfBits', () => {
-  const valueOf = (bits) => (bits < 0x400 ? bits * 2 ** -24 : (1 + (bits & 0x3ff) / 1024) * 2 ** ((bits >> 10) - 15))
-
-  test('rounds to the nearest half, and ties to the even one', () => {
-    const rounds = (bits) => {
-      const [low, high] = [valueOf(bits), valueOf(bits + 1)]
-      const at = (fraction) => halfBits(low + (high - low) * fraction)
-      expect([at(0), at(0.499), at(0.5), at(0.501)]).toEqual([bits, bits, bits + (bits & 1), bits + 1])
-    }
-    fc.assert(fc.property(fc.nat(0x7bff), rounds), {
-      seed: 1,
-      numRuns: 500,
-      examples: [[0], [0x3ff], [0x3bff], [0x7bff]],
-    })
-  })
-
-  test('keeps signs, infinities and NaN', () => {
-    expect([-0, -2, Infinity, -1e9, NaN].map(halfBits)).toEqual([0x8000, 0xc000, 0x7c00, 0xfc00, 0x7e00])
   })
 })

@@ -1,7 +1,7 @@
 import type { Layout, Member } from '@unplugin-hlsl/core/api'
+import { halfToBits } from '@unplugin-hlsl/core/rounding'
 import { declarationsOf } from './agreement.ts'
 import { checkKeys, fail, failUnknown } from './errors.ts'
-import { halfBits } from './half.ts'
 import { alignUp, parseNumericType } from './numeric-type.ts'
 import type { BufferName, BufferValue, PartOf, Shader } from './shader-types.ts'
 
@@ -25,7 +25,7 @@ const writeInt64: ScalarWriter = (view, offset, from, i) => view.setBigInt64(off
 const SCALARS: Record<string, [size: number, write: ScalarWriter] | undefined> = {
   float: [4, (view, offset, from, i) => view.setFloat32(offset, from[i], true)],
   double: [8, (view, offset, from, i) => view.setFloat64(offset, from[i], true)],
-  float16_t: [2, (view, offset, from, i) => view.setInt16(offset, halfBits(from[i]), true)],
+  float16_t: [2, (view, offset, from, i) => view.setInt16(offset, halfToBits(from[i]), true)],
   bool: [4, (view, offset, from, i) => view.setInt32(offset, from[i] ? 1 : 0, true)],
   int: [4, writeInt32],
   uint: [4, writeInt32],

@@ -1,7 +1,7 @@
 import type { Instruction, SpecConstant } from '../../ir/module.ts'
 import { Op } from '../../ir/ops.ts'
 import type { Scalar } from '../../ir/payloads.ts'
-import { halfToBits } from '../../ir/scalars.ts'
+import { halfToBits } from '../../rounding.ts'
 import { BOOL, type ScalarType, type Type, U32 } from '../../ir/types.ts'
 import { Decoration, Opcode } from './numbers.generated.ts'
 import type { Section } from './section.ts'

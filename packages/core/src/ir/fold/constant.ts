@@ -1,9 +1,9 @@
 /** Computes an operation whose operands are all constants. */
+import { halfFromBits, halfToBits } from '../../rounding.ts'
 import type { ConstantTable } from '../constants.ts'
 import type { Instruction } from '../module.ts'
 import { Op } from '../ops.ts'
 import type { Scalar } from '../payloads.ts'
-import { halfFromBits, halfToBits } from '../scalars.ts'
 import { partCount, partType, scalarOf, type ScalarType, type Type, widthOf } from '../types.ts'
 import { evaluateGeometry } from './geometry.ts'
 import { convertScalar, evaluateScalar } from './scalar.ts'

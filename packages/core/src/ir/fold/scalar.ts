@@ -1,7 +1,8 @@
 /** Computes one component of an operation. The caller wraps or rounds the result, and does not fold a NaN. */
+import { roundToEven } from '../../rounding.ts'
 import { Op } from '../ops.ts'
 import type { Scalar } from '../payloads.ts'
-import { roundToEven, toScalar } from '../scalars.ts'
+import { toScalar } from '../scalars.ts'
 import type { ScalarType } from '../types.ts'
 
 const UNDEFINED = NaN
