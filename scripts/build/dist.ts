@@ -1,16 +1,13 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { readdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { replaceFiles } from '../../packages/host/src/files/replace-files.ts'
 
 export const DIST = 'dist'
 
 /** Replaces the file in one step, since a dev server or a test may be reading it. Returns its name. */
 export function writeToDist(name: string, contents: string | Uint8Array): string {
-  const path = join(DIST, name)
-  const temporary = `${path}.${process.pid}.tmp`
   const isProgram = typeof contents === 'string' && contents.startsWith('#!')
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(temporary, contents, { mode: isProgram ? 0o755 : 0o644 })
-  renameSync(temporary, path)
+  replaceFiles([{ path: join(DIST, name), contents, mode: isProgram ? 0o755 : 0o644 }])
   return name
 }
 

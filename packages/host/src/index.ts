@@ -2,6 +2,7 @@
 export { IncludeDirs } from './files/include-dirs.ts'
 export { foldersUpFrom } from './files/include-paths.ts'
 export { decodeSource, readSourceIfPresent } from './files/read-source.ts'
+export { type NewFile, replaceFiles, WriteError } from './files/replace-files.ts'
 export { type FileSnapshot, ShaderFiles } from './files/shader-files.ts'
 export { firstMissingNames } from './files/watch-paths.ts'
 export { createFileFilter } from './module/filter.ts'

@@ -1,7 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { crc32 } from 'node:zlib'
-import { removeFile, replaceFile } from './replace-file.ts'
+import { removeIfPossible, replaceFiles } from '../files/replace-files.ts'
 
 /** Entries and the leavings of killed builds. The folder may hold other files, which are not ours to delete. */
 const OWN_FILE = /^[0-9a-f]{32}\.shader(\.[0-9a-f]+\.tmp)?$/
@@ -41,8 +41,7 @@ export class DiskStore {
   write(key: string, text: string): void {
     const contents = checksumOf(key, text) + text
     try {
-      mkdirSync(this.folder, { recursive: true })
-      if (!replaceFile(this.pathOf(key), contents)) return
+      replaceFiles([{ path: this.pathOf(key), contents }])
       if (this.size !== undefined) this.size += Buffer.byteLength(contents)
       if (this.size === undefined || this.size > this.sizeLimit) this.countAndEvict()
     } catch {
@@ -64,7 +63,7 @@ export class DiskStore {
     if (this.size <= this.sizeLimit) return
     for (const file of files.sort((a, b) => a.writtenAt - b.writtenAt)) {
       if (this.size <= this.sizeLimit * SHARE_KEPT_AFTER_EVICTION) break
-      removeFile(file.path)
+      removeIfPossible(file.path)
       this.size -= file.size
     }
   }
