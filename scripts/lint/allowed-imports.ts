@@ -12,7 +12,8 @@ export interface Rights {
 }
 
 const BASICS = ['core/api', 'core/diagnostics', 'core/lists.ts', 'core/rounding.ts']
-const HLSL = [...BASICS, 'core/ir', 'core/hlsl/types', 'core/hlsl/emit', 'core/hlsl/builtins']
+const BELOW_BUILTINS = [...BASICS, 'core/ir', 'core/hlsl/dialect.ts', 'core/hlsl/types', 'core/hlsl/emit']
+const HLSL = [...BELOW_BUILTINS, 'core/hlsl/builtins']
 const FRONT = ['1-preprocess', '2-parse', '3-check', '4-interface', '5-lower'].map((step) => `core/front/${step}`)
 const BACK = ['core/back/spirv', 'core/back/text', 'core/back/wgsl']
 const STEPS = [...HLSL, ...FRONT, 'core/passes', ...BACK]
@@ -31,9 +32,10 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
   'core/validate-options.ts': { folders: BASICS },
   'core/ir': { folders: BASICS },
 
+  'core/hlsl/dialect.ts': { folders: BASICS },
   'core/hlsl/types': { folders: BASICS },
   'core/hlsl/emit': { folders: [...BASICS, 'core/ir', 'core/hlsl/types'] },
-  'core/hlsl/builtins': { folders: [...BASICS, 'core/ir', 'core/hlsl/types', 'core/hlsl/emit'] },
+  'core/hlsl/builtins': { folders: BELOW_BUILTINS },
 
   'core/front/1-preprocess': { folders: HLSL },
   'core/front/2-parse': { folders: [...HLSL, 'core/front/1-preprocess'] },

@@ -1,4 +1,5 @@
 import type { CompileOptions, Stage } from '../../api/options.ts'
+import { dialectOf } from '../../hlsl/dialect.ts'
 
 /** DXC's numbers for the kinds of shader. Ray tracing stages are compiled as a library. */
 const STAGE_NUMBERS: Readonly<Partial<Record<Stage, number>>> = {
@@ -38,7 +39,7 @@ const CONSTANTS: Readonly<Record<string, number>> = {
 export function predefinedValue(name: string, options: CompileOptions): number | undefined {
   switch (name) {
     case '__HLSL_VERSION':
-      return options.hlslVersion ?? 2021
+      return dialectOf(options).version
     case '__HLSL_ENABLE_16_BIT':
       return options.enable16BitTypes ? 1 : undefined
     case '__SHADER_TARGET_STAGE':

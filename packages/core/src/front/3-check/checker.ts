@@ -3,6 +3,7 @@ import type { CompileOptions } from '../../api/options.ts'
 import type { ErrorCode, WarningCode } from '../../diagnostics/codes.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Note, Span, Where } from '../../diagnostics/span.ts'
+import { type Dialect, dialectOf } from '../../hlsl/dialect.ts'
 import { type EnumType, ERROR, type StructType } from '../../hlsl/types/types.ts'
 import { type FunctionEntry, type QualifiedType, Scope, type Template, type TemplateValue } from './scope.ts'
 import type { BufferBlock, ConstantEvaluator, ErrorExpression, FunctionDefinition, Program, Variable } from './tree.ts'
@@ -20,10 +21,7 @@ export class Checker {
   readonly options: CompileOptions
   readonly reporter: Reporter
   readonly evaluate: ConstantEvaluator
-  /** Before HLSL 2021, which also accepts what glslang does. */
-  readonly isLegacy: boolean
-  /** Where DXC and glslang give different values, glslang's are wanted. */
-  readonly standsInForGlslang: boolean
+  readonly dialect: Dialect
   readonly program: Program = { globals: [], blocks: [], functions: [], variableCount: 0 }
   readonly globalScope = new Scope()
 
@@ -61,9 +59,8 @@ export class Checker {
     this.options = options
     this.reporter = reporter
     this.evaluate = evaluate
-    this.standsInForGlslang = options.meansAsGlslang ?? false
-    this.hasConstantGlobals = this.standsInForGlslang
-    this.isLegacy = (options.hlslVersion ?? 2021) < 2021
+    this.dialect = dialectOf(options)
+    this.hasConstantGlobals = this.dialect.hasConstantGlobals
   }
 
   /** Reports a fault, and gives the expression that stands for it. */

@@ -63,8 +63,8 @@ function checkLocalDeclaration(checker: Checker, node: syntax.Declaration): Stat
 
 /** Whether the variables of a `for` stay in scope after it. In glslang they never go on hiding another. */
 function outlivesLoop(checker: Checker, { form, initializer }: syntax.LoopSyntax): boolean {
-  if (!checker.isLegacy || form !== 'for') return false
-  if (!checker.standsInForGlslang || initializer?.kind !== 'variables') return true
+  if (!checker.dialect.leaksLoopVariables || form !== 'for') return false
+  if (!checker.dialect.restoresHiddenVariables || initializer?.kind !== 'variables') return true
   return initializer.declarators.every(({ name }) => findValue(checker.scope, name.text) === undefined)
 }
 
@@ -113,7 +113,7 @@ function checkLoop(checker: Checker, node: syntax.LoopSyntax): Statement {
   const hint = checkHint(checker, node.attributes, LOOP_HINTS)
   let initializer: Statement | undefined
   if (node.initializer?.kind === 'variables') {
-    const variables = declareVariables(checker, node.initializer, checker.isLegacy)
+    const variables = declareVariables(checker, node.initializer, checker.dialect.leaksLoopVariables)
     initializer = { kind: 'declaration', start, end: node.initializer.end, variables }
   } else if (node.initializer !== undefined) {
     initializer = checkStatement(checker, node.initializer)

@@ -5,7 +5,7 @@ import type { Span } from '../../diagnostics/span.ts'
 import type { Instruction } from '../../ir/module.ts'
 import type { EmitContext } from '../emit/context.ts'
 import type { Place } from '../emit/place.ts'
-import type { ObjectType, Type } from '../types/types.ts'
+import type { Type } from '../types/types.ts'
 
 export interface BuiltinRequest {
   /** Literal types are still literal. An enum is given as its underlying type. None is the error type. */
@@ -57,15 +57,3 @@ export interface BuiltinRefusal {
 }
 
 export type BuiltinResolution = ResolvedBuiltin | BuiltinRefusal
-
-/** The exports of `builtins/index.ts`. A name in the `vk` namespace is spelt `vk::name`. */
-export interface BuiltinTables {
-  isIntrinsic(name: string): boolean
-  resolveIntrinsic(name: string, request: BuiltinRequest): BuiltinResolution
-  /** An unknown method is a refusal too, with a suggestion. */
-  resolveMethod(object: ObjectType, name: string, request: BuiltinRequest): BuiltinResolution
-  /** For suggestions. */
-  intrinsicNames(): string[]
-  /** The value of a `uint` such as `RAY_FLAG_FORCE_OPAQUE` or `vk::DeviceScope`. */
-  builtinConstant(name: string): number | undefined
-}

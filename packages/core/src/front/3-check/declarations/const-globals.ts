@@ -15,7 +15,7 @@ export function isConstGlobal({ storage, modifiers, block, type }: Variable): bo
 
 /** Makes constants of those met so far and of any later ones. False where that changes nothing. */
 export function adoptConstGlobals(checker: Checker): boolean {
-  if (!checker.isLegacy || checker.undecidedConstants.length === 0) return false
+  if (!checker.dialect.adoptsConstantGlobals || checker.undecidedConstants.length === 0) return false
   checker.hasConstantGlobals = true
   for (const variable of checker.undecidedConstants.splice(0)) {
     if (variable.storage === 'uniform') variable.storage = 'static'

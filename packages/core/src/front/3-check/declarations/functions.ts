@@ -202,7 +202,7 @@ function checkBody(checker: Checker, { definition, syntax, scope }: FunctionEntr
   if (type.kind === 'struct') requireValueType(checker, type, 'a result', definition)
 
   // Before HLSL 2021 a loop's variable lives on in the scope around it, where it may hide a parameter.
-  checker.scope = checker.isLegacy ? new Scope(parameterScope) : parameterScope
+  checker.scope = checker.dialect.leaksLoopVariables ? new Scope(parameterScope) : parameterScope
   const statements = checkStatements(checker, body.statements)
   definition.body = { kind: 'block', start: body.start, end: body.end, statements }
   checker.program.functions.push(definition)

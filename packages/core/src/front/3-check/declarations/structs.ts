@@ -73,7 +73,7 @@ function declareFields(checker: Checker, struct: StructType, syntax: VariablesSy
     let type = applyArraySizes(checker, base.type, declarator.arraySizes, declarator)
     const isUnboundedResources = type.kind === 'array' && holdsObjects(type)
     if (!isUnboundedResources && !requireValueType(checker, type, `the field '${name.text}'`, declarator)) type = ERROR
-    if (initializer !== undefined && checker.isLegacy) {
+    if (initializer !== undefined && checker.dialect.ignoresFieldInitializers) {
       checker.warn('ignored-initializer', `the initializer of the field '${name.text}' is ignored`, initializer)
     } else if (initializer !== undefined) {
       checker.error('bad-initializer', 'a field cannot have an initializer', initializer)

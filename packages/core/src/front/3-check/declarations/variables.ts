@@ -76,7 +76,8 @@ export function declareVariables(checker: Checker, syntax: VariablesSyntax, mayR
     let type = earlyInitializer?.type ?? applyArraySizes(checker, base!.type, declarator.arraySizes, declarator)
     // In C++ `float x = x;` reads the new `x`, which has no value yet. glslang reads an outer `x`, as its users expect.
     const needsSize = type.kind === 'array' && type.length === 0
-    const hidesOuter = checker.isLegacy && findValue(checker.scope, declarator.name.text) !== undefined
+    const hidesOuter =
+      checker.dialect.initializesFromOuterScope && findValue(checker.scope, declarator.name.text) !== undefined
     if (declarator.initializer !== undefined && base !== undefined && (needsSize || hidesOuter)) {
       earlyInitializer = checkInitializer(checker, declarator.initializer, type)
       if (needsSize) type = earlyInitializer.type
@@ -182,7 +183,7 @@ function initialize(checker: Checker, variable: Variable, value: Expression): vo
     noteIfConstant(checker, variable, value)
     if (!variable.isConstant && undecidedConstants.length > 0) undecidedConstants.push(variable)
   } else if (value.type.kind !== 'error' && !holdsObjects(type)) {
-    if (checker.isLegacy && isConstGlobal(variable)) undecidedConstants.push(variable)
+    if (checker.dialect.adoptsConstantGlobals && isConstGlobal(variable)) undecidedConstants.push(variable)
     else warnOfIgnoredInitializer(checker, variable)
   }
 }

@@ -126,7 +126,7 @@ export function contentsOf(node: Expression): Expression {
 
 /** The `bool` that an `if` or a loop tests. */
 export function coerceCondition(checker: Checker, node: Expression): Expression {
-  if (node.type.kind === 'numeric' && node.type.size > 1 && !checker.isLegacy) {
+  if (node.type.kind === 'numeric' && node.type.size > 1 && !checker.dialect.testsVectors) {
     const message = `a condition must be a scalar, not '${node.type.name}'; use any() or all()`
     return checker.error('vector-condition', message, node)
   }

@@ -78,7 +78,7 @@ export function requireInteger(checker: Checker, node: Expression, what: string)
   const value = requireConstant(checker, node, what)
   if (value === undefined) return undefined
   if (numericOf(node.type)?.class !== 'float') return Number(value)
-  if (checker.isLegacy && Number.isInteger(value)) return Number(value)
+  if (checker.dialect.takesWholeFloatsAsIntegers && Number.isInteger(value)) return Number(value)
   checker.error('type-mismatch', `${what} must be an integer, not '${typeName(node.type)}'`, node)
   return undefined
 }

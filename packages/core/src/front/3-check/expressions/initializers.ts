@@ -50,7 +50,9 @@ function checkList(checker: Checker, list: ListSyntax, declared: Type): Expressi
     type = arrayOf(type.element, Math.max(1, Math.ceil(given / Math.max(1, leafCount(type.element)))))
   }
   if (leafCount(type) > LIMITS.flattenedSize) return reportTooLargeToBuild(checker, type, list)
-  if (given < leafCount(type) && checker.isLegacy && !holdsObjects(type)) return padded(checker, nested, type, list)
+  if (given < leafCount(type) && checker.dialect.padsShortLists && !holdsObjects(type)) {
+    return padded(checker, nested, type, list)
+  }
   return construct(checker, values, given, type, list)
 }
 
@@ -87,19 +89,21 @@ export function checkConstructor(checker: Checker, type: Type, values: Expressio
   }
   if (type.kind !== 'numeric' && type.kind !== 'enum') {
     if (values.length === 1 && sameType(values[0].type, type)) return values[0]
-    if (checker.isLegacy && values.length === 1 && type.kind === 'struct') return cast(checker, values[0], type, span)
-    if (!checker.isLegacy || (type.kind !== 'struct' && type.kind !== 'array')) {
+    if (checker.dialect.constructsByCasting && values.length === 1 && type.kind === 'struct') {
+      return cast(checker, values[0], type, span)
+    }
+    if (!checker.dialect.constructsAggregates || (type.kind !== 'struct' && type.kind !== 'array')) {
       const name = typeName(type)
       return checker.error('bad-initializer', `'${name}' has no constructor; write '${name} value = { … }'`, span)
     }
   }
-  const actsAsCast = checker.isLegacy || leafCount(type) === 1 || given === leafCount(type)
+  const actsAsCast = checker.dialect.constructsByCasting || leafCount(type) === 1 || given === leafCount(type)
   const isReshaping = given === leafCount(type) && given > 1
   if (values.length === 1 && actsAsCast && !isReshaping) return cast(checker, values[0], type, span)
   // As in GLSL, glslang drops what is left over of the last argument.
   const wanted = leafCount(type)
   const endsWithinLast = given > wanted && given - leafCount(values[values.length - 1].type) < wanted
-  const dropsRest = checker.isLegacy && type.kind === 'numeric' && endsWithinLast
+  const dropsRest = checker.dialect.dropsSpareComponents && type.kind === 'numeric' && endsWithinLast
   return construct(checker, values, dropsRest ? wanted : given, type, span)
 }
 

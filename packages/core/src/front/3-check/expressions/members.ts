@@ -97,7 +97,7 @@ function indexInto(checker: Checker, object: Expression, node: syntax.IndexSynta
   if (type.kind === 'array') {
     element = type.element
     length = type.length
-  } else if (type.kind === 'numeric' && (type.shape !== 'scalar' || checker.isLegacy)) {
+  } else if (type.kind === 'numeric' && (type.shape !== 'scalar' || checker.dialect.indexesScalars)) {
     element = type.shape === 'matrix' ? type.vector(type.columns) : type.scalar
     length = type.shape === 'matrix' ? type.rows : type.columns
   } else {

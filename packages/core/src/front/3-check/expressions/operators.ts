@@ -65,7 +65,7 @@ export function checkIncrement(checker: Checker, node: syntax.IncrementSyntax): 
   const { isPrefix, start, end } = node
   const target = checkExpression(checker, node.operand)
   const { type } = target
-  if (type.kind !== 'numeric' || (type.class === 'bool' && !checker.isLegacy)) {
+  if (type.kind !== 'numeric' || (type.class === 'bool' && !checker.dialect.incrementsBools)) {
     return refuseOperands(checker, node.operator, [target], node)
   }
   if (!requireAssignable(checker, target)) return errorAt(node)
@@ -86,7 +86,7 @@ export function checkBinary(checker: Checker, node: syntax.BinarySyntax): Expres
   const right = coerce(checker, second, operandType)
   const isComparison = OPERATOR_KINDS[operator] === 'comparison'
   if (isComparison && operandType.isLiteral) keepLargeLiterals([left, right])
-  if ((operator === '&&' || operator === '||') && !checker.isLegacy) {
+  if ((operator === '&&' || operator === '||') && checker.dialect.shortCircuits) {
     if (operandType.size === 1) return { kind: 'shortCircuit', type: operandType, start, end, operator, left, right }
     return refuseVectorCondition(checker, operator, operandType, operator === '&&' ? 'and(a, b)' : 'or(a, b)', node)
   }
@@ -103,7 +103,7 @@ function checkNonNumericBinary(
   const { operator, start, end } = node
   const call = callOperator(checker, operator, [left, right], node)
   if (call !== undefined) return call
-  if (!checker.isLegacy || !comparesWhole(operator, left.type, right.type)) {
+  if (!checker.dialect.comparesAggregates || !comparesWhole(operator, left.type, right.type)) {
     return refuseOperands(checker, operator, [left, right], node)
   }
   return { kind: 'binary', type: BOOL, start, end, operator, left, right }
@@ -189,7 +189,9 @@ export function checkConditional(checker: Checker, node: syntax.ConditionalSynta
   if (type.kind === 'error' || type.kind === 'string') return refuseOperands(checker, '?:', [first, second], node)
   let conditionType = BOOL
   if (tested.type.kind === 'numeric' && tested.type.size > 1) {
-    if (!checker.isLegacy) return refuseVectorCondition(checker, '?:', tested.type, 'select(condition, a, b)', tested)
+    if (checker.dialect.shortCircuits) {
+      return refuseVectorCondition(checker, '?:', tested.type, 'select(condition, a, b)', tested)
+    }
     const shape = type.kind === 'numeric' ? commonShape(type, tested.type) : undefined
     if (shape === undefined) return refuseOperands(checker, '?:', [tested, first], node)
     type = shape.withScalar(type as NumericType)
@@ -198,6 +200,6 @@ export function checkConditional(checker: Checker, node: syntax.ConditionalSynta
   const condition = coerce(checker, tested, conditionType)
   const whenTrue = coerce(checker, first, type)
   const whenFalse = coerce(checker, second, type)
-  const shortCircuits = !checker.isLegacy || type.kind === 'void'
+  const shortCircuits = checker.dialect.shortCircuits || type.kind === 'void'
   return { kind: 'conditional', type, start, end, condition, whenTrue, whenFalse, shortCircuits }
 }

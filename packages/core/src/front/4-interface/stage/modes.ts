@@ -54,15 +54,15 @@ export function addGeometryModes(planner: Planner): void {
 
 /** glslang takes 1 for any size that is left out. */
 export function workgroupSizeOf(planner: Planner): [number, number, number] {
-  const { reporter, isLenient } = planner
+  const { reporter, dialect } = planner
   const waveSize = planner.attribute('wavesize')
   if (waveSize !== undefined) {
     reporter.warn('ignored-attribute', "'WaveSize' is ignored: in Vulkan the pipeline sets the subgroup size", waveSize)
   }
-  if (isLenient && planner.attribute('numthreads') === undefined) return [1, 1, 1]
+  if (dialect.defaultsWorkgroupSize && planner.attribute('numthreads') === undefined) return [1, 1, 1]
   const attribute = planner.requiredAttribute('numthreads', '64, 1, 1')
   const count = attribute.arguments.length
-  if (!isLenient || count === 0 || count > 3) requireArgumentCount(reporter, attribute, 3)
+  if (!dialect.defaultsWorkgroupSize || count === 0 || count > 3) requireArgumentCount(reporter, attribute, 3)
   const size = (axis: number): number => (axis < count ? integerAt(reporter, attribute, axis, 1) : 1)
   return [size(0), size(1), size(2)]
 }

@@ -56,7 +56,9 @@ function splitOutput(planner: Planner, declared: Declared, sites: CallSites): Sp
   if (sites.output !== Site.None)
     return split(planner, { declared, type, site: sites.output, copies: sites.outputCopies })
   // glslang's own compute shaders return values, which go nowhere.
-  if (leafCount(type) === 0 || (planner.isLenient && planner.stage === 'compute')) return { kind: 'empty', type }
+  if (leafCount(type) === 0 || (planner.dialect.dropsComputeOutputs && planner.stage === 'compute')) {
+    return { kind: 'empty', type }
+  }
   const fault = 'storage' in declared ? `have the 'out' parameter '${declared.name}'` : "return a value; make it 'void'"
   return planner.reporter.fail('entry-point', `${planner.shader} cannot ${fault}`, declared)
 }

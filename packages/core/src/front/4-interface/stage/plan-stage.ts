@@ -27,7 +27,7 @@ export function planStage(program: Program, entry: EntryPoint, options: CompileO
   const errorCount = reporter.errorCount
   assignLocations(planner, 'input')
   assignLocations(planner, 'output')
-  if (!planner.isLenient && reporter.errorCount === errorCount) checkDuplicates(planner)
+  if (planner.dialect.refusesDuplicateSemantics && reporter.errorCount === errorCount) checkDuplicates(planner)
   packDistances(planner)
   if (stage === 'fragment') addFragmentModes(planner)
   reporter.failIfErrors()

@@ -71,7 +71,7 @@ function inputPatchLength(planner: Planner, parameters: Variable[]): number {
 
 /** glslang lets a plain parameter stand for the control point of the current invocation. */
 function planOwnControlPoint(planner: Planner, parameter: Variable, copies: number): Argument | undefined {
-  if (!planner.isLenient || isOutput(parameter)) return undefined
+  if (!planner.dialect.passesOwnControlPoint || isOutput(parameter)) return undefined
   const input = split(planner, { declared: parameter, type: parameter.type, site: Site.HullPointIn, copies })
   return { kind: 'value', parameter, input, output: undefined }
 }
@@ -106,7 +106,7 @@ function planPatch(planner: Planner, parameter: Variable, known: Split[], count:
 
 function findPatchFunction(planner: Planner): FunctionDefinition | undefined {
   const { program, reporter } = planner
-  if (planner.isLenient && planner.attribute('patchconstantfunc') === undefined) return undefined
+  if (!planner.dialect.needsPatchFunction && planner.attribute('patchconstantfunc') === undefined) return undefined
   const attribute = planner.requiredAttribute('patchconstantfunc', '"PatchConstants"')
   const name = stringArgument(reporter, attribute)
   // Of several overloads, DXC takes the last.

@@ -1,5 +1,6 @@
 import type { CompileOptions, Stage } from '../../../api/options.ts'
 import type { Reporter } from '../../../diagnostics/reporter.ts'
+import { type Dialect, dialectOf } from '../../../hlsl/dialect.ts'
 import { type Attribute, findAttribute } from '../../../hlsl/types/types.ts'
 import type { FunctionDefinition, Program } from '../../3-check/tree.ts'
 import type { Mode, StageVariable } from './plan.ts'
@@ -11,8 +12,7 @@ export class Planner {
   readonly stage: Stage
   readonly options: CompileOptions
   readonly reporter: Reporter
-  /** Accepts what glslang does and DXC does not. */
-  readonly isLenient: boolean
+  readonly dialect: Dialect
   readonly variables: StageVariable[] = []
   readonly modes: Mode[] = []
   readonly locationsTaken = { input: 0, output: 0 }
@@ -29,7 +29,7 @@ export class Planner {
     this.stage = stage
     this.options = options
     this.reporter = reporter
-    this.isLenient = (options.hlslVersion ?? 2021) < 2021
+    this.dialect = dialectOf(options)
   }
 
   /** Such as 'an amplification shader'. */

@@ -50,7 +50,7 @@ export function findBuiltin(
   const isLocated = (value.located ?? Site.None) & site
   const highestIndex = value.highestIndex ?? 0
   if (semantic.index > highestIndex) {
-    if (planner.isLenient && value !== SYSTEM_VALUES.SV_TARGET) return undefined
+    if (planner.dialect.demotesBadSystemValues && value !== SYSTEM_VALUES.SV_TARGET) return undefined
     const rule = highestIndex === 0 ? 'takes no index' : `takes an index from 0 to ${highestIndex}`
     planner.reporter.fail('bad-semantic', `'${semantic.text}' is out of range: '${value.spelling}' ${rule}`, semantic)
   }
@@ -78,20 +78,20 @@ function builtinOfAttribute(reporter: Reporter, attribute: Attribute): string {
 }
 
 function refuseSite(planner: Planner, name: string, site: Site, where: Span): undefined {
-  if (planner.isLenient) return undefined
+  if (planner.dialect.demotesBadSystemValues) return undefined
   return planner.reporter.fail('bad-semantic', `'${name}' cannot be ${describeSite(site)}`, where)
 }
 
 function checkSpelling(planner: Planner, semantic: Semantic): undefined {
   if (!semantic.name.startsWith('SV_')) return undefined
   const advice = didYouMean(semantic.text.slice(0, semantic.name.length), systemValueSpellings())
-  if (planner.isLenient && advice === '') return undefined
+  if (planner.dialect.demotesBadSystemValues && advice === '') return undefined
   return planner.reporter.fail('bad-semantic', `unknown system value '${semantic.text}'${advice}`, semantic)
 }
 
 /** Any kind of number converts. Components that the builtin has and the declaration lacks are dropped, or zero. */
 export function checkBuiltinType(planner: Planner, declared: Declared, type: Type, builtin: string, site: Site): void {
-  if (planner.isLenient || isDistance(builtin)) return
+  if (!planner.dialect.checksSystemValueTypes || isDistance(builtin)) return
   const wanted = builtinType(builtin)
   const lacksComponents = builtin === 'Position' && site & Site.LastOut && leafCount(type) < leafCount(wanted)
   if (!lacksComponents && leafCount(type) <= leafCount(wanted)) return

@@ -160,7 +160,7 @@ function takeSemantic(
 ): Semantic | undefined {
   if (source === undefined) return undefined
   const { first, next } = source
-  if (planner.isLenient && own !== undefined && own !== first) {
+  if (planner.dialect.keepsInnerSystemValues && own !== undefined && own !== first) {
     const value = systemValueOf(planner, own, site)
     if (value !== undefined && builtinAt(value, site) !== undefined) return own
   }
@@ -177,7 +177,12 @@ function checkLocated(planner: Planner, declared: Declared, semantic: Semantic |
     planner.reporter.fail('bad-semantic', message, semantic ?? declared)
   }
   // Elsewhere the order of declaration says enough, but a forgotten SV_Position would draw nothing.
-  if (semantic === undefined && site & Site.LastOut && !planner.isLenient && !findAttribute(declared, 'vk::location')) {
+  if (
+    semantic === undefined &&
+    site & Site.LastOut &&
+    planner.dialect.needsOutputSemantics &&
+    !findAttribute(declared, 'vk::location')
+  ) {
     const message = `${subject} needs a semantic such as 'SV_Position' or 'TEXCOORD0', as ${describeSite(site)}`
     planner.reporter.error('bad-semantic', message, declared)
   }

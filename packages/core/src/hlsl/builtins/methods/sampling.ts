@@ -3,6 +3,7 @@ import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import type { ImageRole } from '../../../ir/payloads.ts'
 import * as ir from '../../../ir/types.ts'
+import { dialectOf } from '../../dialect.ts'
 import type { EmitContext } from '../../emit/context.ts'
 import type { Place } from '../../emit/place.ts'
 import { FLOAT, INT, UINT } from '../../types/numeric.ts'
@@ -138,7 +139,7 @@ function refuseSampler(name: string, request: BuiltinRequest, slots: Slot[]): Bu
   if (slots[0] !== 'sampler') return undefined
   const { isComparison } = (request.argumentTypes[0] as ObjectType).traits
   if (slots.includes('reference') === isComparison) return undefined
-  if (isComparison && (request.options.hlslVersion ?? 2021) < 2021) return undefined
+  if (isComparison && dialectOf(request.options).samplesWithComparisonSamplers) return undefined
   const wanted = isComparison ? 'SamplerState' : 'SamplerComparisonState'
   return { code: 'bad-argument', message: `'${name}' needs a '${wanted}' as its sampler` }
 }
@@ -165,7 +166,7 @@ export function sampleOperation(context: EmitContext, call: BuiltinCall, access:
   if (module.stage === 'fragment') return Op.ImageSample
   // Where there are no derivatives, glslang takes them to be zero.
   const threads = module.workgroupSize?.reduce((total, size) => total * size) ?? 1
-  if ((options.hlslVersion ?? 2021) < 2021 && threads % 4 !== 0 && !roles.includes('minLod')) {
+  if (dialectOf(options).samplesWithoutDerivatives && threads % 4 !== 0 && !roles.includes('minLod')) {
     if (roles.includes('bias')) roles[roles.indexOf('bias')] = 'lod'
     else access.add('lod', context.builder.constants.float(0))
     return Op.ImageSampleExplicit
