@@ -45,8 +45,8 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
 
   'core/passes': { folders: [...BASICS, 'core/ir'] },
   'core/back/spirv': { folders: [...BASICS, 'core/ir'] },
-  'core/back/text': { folders: [...BASICS, 'core/ir'] },
-  'core/back/wgsl': { folders: [...BASICS, 'core/ir', 'core/back/text'] },
+  'core/back/text': { folders: [...BASICS, 'core/ir', 'core/passes'] },
+  'core/back/wgsl': { folders: [...BASICS, 'core/ir', 'core/passes', 'core/back/text'] },
 
   'core/pipeline.ts': { folders: STEPS },
   'core/compiler.ts': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts'] },

@@ -1,263 +1,246 @@
-/**
- * The operations of the IR, with their operands and `data`. Unless a line says otherwise, the operands and the result
- * are scalars or vectors of one type, and that type decides between the float, signed and unsigned forms.
- * The groups are in order of effect, which the tests at the end of this file rely on.
- */
-export enum Op {
-  // Values that stand in no block.
-  /** A scalar. data: Scalar */
-  Constant,
-  /** (…constant parts), one for each component, column, element or member */
-  ConstantComposite,
-  /** data: SpecConstant */
-  SpecConstant,
-  /** A pointer. data: Global */
-  Global,
-  /** A value, or a pointer to a whole variable of the caller's. */
-  Parameter,
+/** What each operation does besides giving its value. Passes ask here, so a new operation needs only its row. */
+import { Op } from './op.ts'
 
-  // Pure operations.
-  /** (pointer, index): a pointer to a part. The index is a 32-bit integer, and for a struct a constant. */
-  Access,
-  /** (…indices), data: Resource. A handle; with fewer indices than the resource has dimensions, an array of them. */
-  Resource,
-  /** (buffer): a pointer to the buffer's block. */
-  Contents,
-  /** (buffer): a pointer to the `int` of its hidden counter. */
-  Counter,
-  /** (buffer): the `uint` length of the run-time array that ends its block. */
-  ArrayLength,
+export { Op }
 
-  /** (…parts), one for each part of the result; but a vector may be made of smaller vectors as well as scalars. */
-  Construct,
-  /** (composite), data: the index */
-  Extract,
-  /** (vector or array of handles, 32-bit index) */
-  ExtractDynamic,
-  /** (composite, part), data: the index */
-  Insert,
-  /** (vector, vector), data: number[], indices into the components of both. The result is a vector. */
-  Shuffle,
-
-  /** Between number types, keeping the value as C does. Never to or from `bool`. */
-  Convert,
-  /** The same bits as another type. The widths may differ, as from `uint2` to `double`. */
-  Bitcast,
-  /** (condition, whenTrue, whenFalse): the condition is as wide as the result, or a scalar. */
-  Select,
-
-  Negate,
-  /** Logical for bools and bitwise for integers, as are And, Or and Xor. */
-  Not,
-  Add,
-  Subtract,
-  Multiply,
-  Divide,
-  /** It has the sign of the dividend. */
-  Remainder,
-  And,
-  Or,
-  Xor,
-  /** The count has the type of the shifted value, and is already masked to be less than its bits. */
-  ShiftLeft,
-  ShiftRight,
-  Equal,
-  /** True where either is NaN; the other comparisons are false there. */
-  NotEqual,
-  Less,
-  LessEqual,
-  Greater,
-  GreaterEqual,
-  /** (bool vector) */
-  Any,
-  All,
-
-  /** (float vector or matrix, scalar) */
-  Scale,
-  /** (matrix, matrix), (matrix, vector) or (vector, matrix), with the meaning of WGSL's `*`. */
-  MatrixProduct,
-  Transpose,
-  Determinant,
-  /** (float vector, float vector) */
-  Dot,
-
-  // Floats or integers. For floats, Min, Max and Clamp prefer a number to a NaN.
-  Abs,
-  Sign,
-  Min,
-  Max,
-  Clamp,
-
-  // Floats of any width.
-  Floor,
-  Ceil,
-  Trunc,
-  RoundEven,
-  Fract,
-  Sqrt,
-  InverseSqrt,
-  Fma,
-  Mix,
-  /** (edge, x) */
-  Step,
-  SmoothStep,
-  Length,
-  Distance,
-  Cross,
-  Normalize,
-  FaceForward,
-  Reflect,
-  /** (incident, normal, scalar ratio) */
-  Refract,
-  IsNan,
-  IsInf,
-  /** The pair of a fraction and 32-bit signed exponents. */
-  Frexp,
-
-  // Floats of 16 or 32 bits.
-  Radians,
-  Degrees,
-  Sin,
-  Cos,
-  Tan,
-  Asin,
-  Acos,
-  Atan,
-  Sinh,
-  Cosh,
-  Tanh,
-  /** (y, x) */
-  Atan2,
-  Pow,
-  Exp,
-  Exp2,
-  Log,
-  Log2,
-
-  // Integers of 32 bits.
-  BitCount,
-  BitReverse,
-  /** -1 where there is none. For a negative number, FindHighBit looks for a zero. */
-  FindLowBit,
-  FindHighBit,
-  /** (float2): a `uint` */
-  PackHalves,
-  /** (uint): a `float2` */
-  UnpackHalves,
-
-  /** (image, lod?): `uint`s, one for each dimension and then the layers. Only images with mip levels take a lod. */
-  ImageSize,
-  ImageLevels,
-  ImageSamples,
-  /** (`uint` status of a sparse access): a bool */
-  IsResident,
-  /** Reads a sampled image or an input attachment. data: ImageAccess */
-  ImageFetch,
-  /** With a `lod` or gradients. data: ImageAccess */
-  ImageSampleExplicit,
-  /** data: ImageAccess */
-  ImageGather,
-  /** (value, vertex): legalisation makes this a load from an input, which it turns into a per-vertex array. */
-  AttributeAtVertex,
-
-  // Operations with no effect, whose result depends on where they run: on memory, or on other invocations.
-  /** A pointer to a new variable, whose value is undefined each time that control passes here. */
-  Variable,
-  /** (pointer) */
-  Load,
-  /** Reads a storage image. data: ImageAccess */
-  ImageRead,
-  /** With the level found from derivatives. data: ImageAccess */
-  ImageSample,
-  /** The `float2` of the clamped and the unclamped level. data: ImageAccess */
-  ImageQueryLod,
-  /** (32-bit floats), data: Derivative */
-  Derivative,
-  /**
-   * (pointer to an input, sample or offset?), data: 'centroid' | 'sample' | 'offset'. Lowering gives the input's value
-   * instead, and legalisation traces that to the pointer.
-   */
-  Interpolate,
-  IsHelperInvocation,
-  /** data: SubgroupOperation */
-  Subgroup,
-  /** (ray query, constant `uint` 0 for the candidate or 1 for the committed hit?), data: RayQueryGetter */
-  RayQueryGet,
-  /** A `uint64_t`. data: 'subgroup' | 'device' */
-  ReadClock,
-
-  // Operations with effects.
-  /** (pointer, value) */
-  Store,
-  /** data: ImageAccess */
-  ImageWrite,
-  /** (pointer, value, comparand?), data: AtomicOperation. It gives the old value, of the pointer's type. */
-  Atomic,
-  /** (image, coordinate, value, comparand?), data: AtomicOperation */
-  ImageAtomic,
-  /** data: Barrier */
-  Barrier,
-  /** (…arguments), data: IrFunction */
-  Call,
-  /** The invocation writes nothing more, but may go on as a helper, so this does not end its block. */
-  Discard,
-  /** (…values), data: the format */
-  Printf,
-  /** data: the number of the stream */
-  EmitVertex,
-  EndPrimitive,
-  /** (vertex count, primitive count) */
-  SetMeshOutputs,
-  /** The operands of SPIR-V's instruction of the same name. data: RayOperation */
-  Ray,
-
-  // Control flow. These own blocks, and have `data`: ControlHint, or for Switch, SwitchCases.
-  /** (condition), blocks: [whenTrue, whenFalse] */
-  If,
-  /** blocks: [condition, body, continuing], run in turn until something leaves the loop. */
-  Loop,
-  /** (integer selector), blocks: one for each case. None falls through to the next. */
-  Switch,
-  /** (condition): leaves the loop. Only the last instruction of a loop's condition or continuing block may be this. */
-  BreakUnless,
-
-  // Terminators, which end their block. None stands within a loop's condition or continuing block.
-  /** Leaves the nearest loop or switch. */
-  Break,
-  /** Goes to the continuing block of the nearest loop. */
-  Continue,
-  /** (value?) */
-  Return,
-  /** (x, y, z, payload global?): ends an amplification shader. */
-  EmitMeshTasks,
-  IgnoreIntersection,
-  TerminateRay,
+enum Trait {
+  Constant = 1 << 0,
+  StandsInNoBlock = 1 << 1,
+  Pure = 1 << 2,
+  Addresses = 1 << 3,
+  Formula = 1 << 4,
+  Rearranges = 1 << 5,
+  Compares = 1 << 6,
+  Arithmetic = 1 << 7,
+  UsesImage = 1 << 8,
+  ReadsTexels = 1 << 9,
+  Converges = 1 << 10,
+  HasEffect = 1 << 11,
+  Steers = 1 << 12,
+  OwnsBlocks = 1 << 13,
+  Terminates = 1 << 14,
 }
 
-export const OP_COUNT = Op.TerminateRay + 1
+const PURE = Trait.Pure
+const GIVEN = PURE | Trait.StandsInNoBlock
+const CONSTANT = GIVEN | Trait.Constant
+const ADDRESS = PURE | Trait.Addresses
+const FORMULA = PURE | Trait.Formula
+const REARRANGEMENT = FORMULA | Trait.Rearranges
+const COMPARISON = FORMULA | Trait.Compares
+const ARITHMETIC = FORMULA | Trait.Arithmetic
+const IMAGE_QUERY = PURE | Trait.UsesImage
+const TEXEL = IMAGE_QUERY | Trait.ReadsTexels
+/** It has no effect, but its result depends on where it runs. */
+const SITUATED = 0
+const EFFECT = Trait.HasEffect
+const CONTROL = EFFECT | Trait.Steers
+const CONSTRUCT = CONTROL | Trait.OwnsBlocks
+const TERMINATOR = CONTROL | Trait.Terminates
+
+const TRAITS_BY_OP: Record<Op, number> = {
+  [Op.Constant]: CONSTANT,
+  [Op.ConstantComposite]: CONSTANT,
+  [Op.SpecConstant]: GIVEN,
+  [Op.Global]: GIVEN,
+  [Op.Parameter]: GIVEN,
+  [Op.Access]: ADDRESS,
+  [Op.Resource]: ADDRESS,
+  [Op.Contents]: ADDRESS,
+  [Op.Counter]: ADDRESS,
+  [Op.ArrayLength]: ADDRESS,
+  [Op.Construct]: REARRANGEMENT,
+  [Op.Extract]: REARRANGEMENT,
+  [Op.ExtractDynamic]: REARRANGEMENT,
+  [Op.Insert]: REARRANGEMENT,
+  [Op.Shuffle]: REARRANGEMENT,
+  [Op.Convert]: FORMULA,
+  [Op.Bitcast]: FORMULA,
+  [Op.Select]: FORMULA,
+  [Op.Negate]: FORMULA,
+  [Op.Not]: FORMULA,
+  [Op.Add]: ARITHMETIC,
+  [Op.Subtract]: ARITHMETIC,
+  [Op.Multiply]: ARITHMETIC,
+  [Op.Divide]: ARITHMETIC,
+  [Op.Remainder]: ARITHMETIC,
+  [Op.And]: FORMULA,
+  [Op.Or]: FORMULA,
+  [Op.Xor]: FORMULA,
+  [Op.ShiftLeft]: FORMULA,
+  [Op.ShiftRight]: FORMULA,
+  [Op.Equal]: COMPARISON,
+  [Op.NotEqual]: COMPARISON,
+  [Op.Less]: COMPARISON,
+  [Op.LessEqual]: COMPARISON,
+  [Op.Greater]: COMPARISON,
+  [Op.GreaterEqual]: COMPARISON,
+  [Op.Any]: FORMULA,
+  [Op.All]: FORMULA,
+  [Op.Scale]: FORMULA,
+  [Op.MatrixProduct]: FORMULA,
+  [Op.Transpose]: FORMULA,
+  [Op.Determinant]: FORMULA,
+  [Op.Dot]: FORMULA,
+  [Op.Abs]: FORMULA,
+  [Op.Sign]: FORMULA,
+  [Op.Min]: FORMULA,
+  [Op.Max]: FORMULA,
+  [Op.Clamp]: FORMULA,
+  [Op.Floor]: FORMULA,
+  [Op.Ceil]: FORMULA,
+  [Op.Trunc]: FORMULA,
+  [Op.RoundEven]: FORMULA,
+  [Op.Fract]: FORMULA,
+  [Op.Sqrt]: FORMULA,
+  [Op.InverseSqrt]: FORMULA,
+  [Op.Fma]: FORMULA,
+  [Op.Mix]: FORMULA,
+  [Op.Step]: FORMULA,
+  [Op.SmoothStep]: FORMULA,
+  [Op.Length]: FORMULA,
+  [Op.Distance]: FORMULA,
+  [Op.Cross]: FORMULA,
+  [Op.Normalize]: FORMULA,
+  [Op.FaceForward]: FORMULA,
+  [Op.Reflect]: FORMULA,
+  [Op.Refract]: FORMULA,
+  [Op.IsNan]: FORMULA,
+  [Op.IsInf]: FORMULA,
+  [Op.Frexp]: FORMULA,
+  [Op.Radians]: FORMULA,
+  [Op.Degrees]: FORMULA,
+  [Op.Sin]: FORMULA,
+  [Op.Cos]: FORMULA,
+  [Op.Tan]: FORMULA,
+  [Op.Asin]: FORMULA,
+  [Op.Acos]: FORMULA,
+  [Op.Atan]: FORMULA,
+  [Op.Sinh]: FORMULA,
+  [Op.Cosh]: FORMULA,
+  [Op.Tanh]: FORMULA,
+  [Op.Atan2]: FORMULA,
+  [Op.Pow]: FORMULA,
+  [Op.Exp]: FORMULA,
+  [Op.Exp2]: FORMULA,
+  [Op.Log]: FORMULA,
+  [Op.Log2]: FORMULA,
+  [Op.BitCount]: FORMULA,
+  [Op.BitReverse]: FORMULA,
+  [Op.FindLowBit]: FORMULA,
+  [Op.FindHighBit]: FORMULA,
+  [Op.PackHalves]: FORMULA,
+  [Op.UnpackHalves]: FORMULA,
+  [Op.ImageSize]: IMAGE_QUERY,
+  [Op.ImageLevels]: IMAGE_QUERY,
+  [Op.ImageSamples]: IMAGE_QUERY,
+  [Op.IsResident]: PURE,
+  [Op.ImageFetch]: TEXEL,
+  [Op.ImageSampleExplicit]: TEXEL,
+  [Op.ImageGather]: TEXEL,
+  [Op.AttributeAtVertex]: PURE,
+  [Op.Variable]: SITUATED,
+  [Op.Load]: SITUATED,
+  [Op.ImageRead]: Trait.UsesImage | Trait.ReadsTexels,
+  [Op.ImageSample]: Trait.UsesImage | Trait.ReadsTexels | Trait.Converges,
+  [Op.ImageQueryLod]: Trait.UsesImage,
+  [Op.Derivative]: Trait.Converges,
+  [Op.Interpolate]: SITUATED,
+  [Op.IsHelperInvocation]: SITUATED,
+  [Op.Subgroup]: Trait.Converges,
+  [Op.RayQueryGet]: SITUATED,
+  [Op.ReadClock]: SITUATED,
+  [Op.Store]: EFFECT,
+  [Op.ImageWrite]: EFFECT | Trait.UsesImage,
+  [Op.Atomic]: EFFECT,
+  [Op.ImageAtomic]: EFFECT | Trait.UsesImage,
+  [Op.Barrier]: EFFECT,
+  [Op.Call]: EFFECT,
+  [Op.Discard]: EFFECT,
+  [Op.Printf]: EFFECT,
+  [Op.EmitVertex]: EFFECT,
+  [Op.EndPrimitive]: EFFECT,
+  [Op.SetMeshOutputs]: EFFECT,
+  [Op.Ray]: EFFECT,
+  [Op.If]: CONSTRUCT,
+  [Op.Loop]: CONSTRUCT,
+  [Op.Switch]: CONSTRUCT,
+  [Op.BreakUnless]: CONTROL,
+  [Op.Break]: TERMINATOR,
+  [Op.Continue]: TERMINATOR,
+  [Op.Return]: TERMINATOR,
+  [Op.EmitMeshTasks]: TERMINATOR,
+  [Op.IgnoreIntersection]: TERMINATOR,
+  [Op.TerminateRay]: TERMINATOR,
+}
+
+const TRAITS = Uint16Array.from(Object.values(TRAITS_BY_OP))
+
+export const OP_COUNT = TRAITS.length
 
 export function isConstant(op: Op): boolean {
-  return op <= Op.ConstantComposite
+  return (TRAITS[op] & Trait.Constant) !== 0
 }
 
 export function standsInNoBlock(op: Op): boolean {
-  return op <= Op.Parameter
+  return (TRAITS[op] & Trait.StandsInNoBlock) !== 0
 }
 
 /** The same operands always give the same result. */
 export function isPure(op: Op): boolean {
-  return op < Op.Variable
+  return (TRAITS[op] & Trait.Pure) !== 0
+}
+
+/** It finds a resource or a place in memory, or the length of one. */
+export function isAddress(op: Op): boolean {
+  return (TRAITS[op] & Trait.Addresses) !== 0
+}
+
+/** It computes a value from other values alone, so it can be folded. */
+export function isFormula(op: Op): boolean {
+  return (TRAITS[op] & Trait.Formula) !== 0
+}
+
+/** It only puts parts of its operands together. */
+export function isRearrangement(op: Op): boolean {
+  return (TRAITS[op] & Trait.Rearranges) !== 0
+}
+
+export function isComparison(op: Op): boolean {
+  return (TRAITS[op] & Trait.Compares) !== 0
+}
+
+/** One of `+`, `-`, `*`, `/` and `%`, on each component. */
+export function isArithmetic(op: Op): boolean {
+  return (TRAITS[op] & Trait.Arithmetic) !== 0
+}
+
+export function usesImage(op: Op): boolean {
+  return (TRAITS[op] & Trait.UsesImage) !== 0
+}
+
+export function readsTexels(op: Op): boolean {
+  return (TRAITS[op] & Trait.ReadsTexels) !== 0
+}
+
+/** Its result depends on which invocations take part. */
+export function converges(op: Op): boolean {
+  return (TRAITS[op] & Trait.Converges) !== 0
 }
 
 /** It must run even where its result is unused. */
 export function hasEffect(op: Op): boolean {
-  return op >= Op.Store
+  return (TRAITS[op] & Trait.HasEffect) !== 0
+}
+
+export function isControlFlow(op: Op): boolean {
+  return (TRAITS[op] & Trait.Steers) !== 0
 }
 
 export function ownsBlocks(op: Op): boolean {
-  return op >= Op.If && op <= Op.Switch
+  return (TRAITS[op] & Trait.OwnsBlocks) !== 0
 }
 
 export function isTerminator(op: Op): boolean {
-  return op >= Op.Break
+  return (TRAITS[op] & Trait.Terminates) !== 0
 }

@@ -1,24 +1,34 @@
 /** Removes what no effect depends on. A store to a variable counts only once something that is needed reads that. */
-import { type Block, type Instruction, type Module, Space } from '../ir/module.ts'
+import { type Block, type Instruction, type IrFunction, type Module, Space } from '../ir/module.ts'
 import { hasEffect, Op } from '../ir/ops.ts'
 import { rootOf } from '../ir/walk.ts'
 import { emptyList, objectTable } from '../lists.ts'
 
-export function removeDeadCode(module: Module): void {
-  const liveness = new Liveness(module.bound)
-  for (const { body } of module.functions) liveness.findEffects(body, undefined)
+/** Text is for people, who would miss a `static` variable or a branch that they wrote, so `values` leaves those. */
+export type DeadCode = 'everything' | 'values'
+
+export function removeDeadCode(module: Module, removed: DeadCode = 'everything'): void {
+  const liveness = new Liveness(module, removed)
+  for (const each of module.functions.toReversed()) {
+    if (liveness.called.has(each)) liveness.findEffects(each.body, undefined)
+  }
+  module.functions = module.functions.filter((each) => liveness.called.has(each))
   liveness.propagate()
   for (const { body } of module.functions) liveness.sweep(body)
 }
 
 class Liveness {
+  readonly called: Set<IrFunction>
+  private readonly removesEverything: boolean
   private readonly isLive: Uint8Array
   private readonly parents: (Instruction | undefined)[]
   /** By id, a list: for a variable its last store, and for a store the one before it. */
   private readonly earlierStores: (Instruction | undefined)[]
   private readonly pending = emptyList<Instruction>()
 
-  constructor(bound: number) {
+  constructor({ bound, entry }: Module, removed: DeadCode) {
+    this.called = new Set([entry])
+    this.removesEverything = removed === 'everything'
     this.isLive = new Uint8Array(bound)
     this.parents = objectTable(bound)
     this.earlierStores = objectTable(bound)
@@ -30,11 +40,12 @@ class Liveness {
       const { op, id, blocks } = instruction
       this.parents[id] = parent
       if (!hasEffect(op)) continue
+      if (op === Op.Call) this.called.add(instruction.data as IrFunction)
       const root = op === Op.Store ? rootOf(instruction.operands[0]) : undefined
-      if (root !== undefined && (root.op === Op.Variable || root.space === Space.Private)) {
+      if (root !== undefined && (root.op === Op.Variable || (this.removesEverything && root.space === Space.Private))) {
         this.earlierStores[id] = this.earlierStores[root.id]
         this.earlierStores[root.id] = instruction
-      } else if (op !== Op.If && op !== Op.Switch) {
+      } else if (!this.removesEverything || (op !== Op.If && op !== Op.Switch)) {
         this.mark(instruction)
       }
       for (let j = 0; j < blocks.length; j++) this.findEffects(blocks[j], instruction)

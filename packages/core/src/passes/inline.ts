@@ -1,6 +1,6 @@
 /** Replaces calls by their callees' bodies, from the entry point down, and drops the functions that are left unused. */
 import { type Block, type Instruction, type IrFunction, type Module } from '../ir/module.ts'
-import { isTerminator, Op, ownsBlocks } from '../ir/ops.ts'
+import { isControlFlow, isTerminator, Op, ownsBlocks } from '../ir/ops.ts'
 import { copyBlock, replaceOperands, type Replacements } from '../ir/walk.ts'
 import { emptyList, objectTable } from '../lists.ts'
 import { unifyReturns } from './returns.ts'
@@ -70,7 +70,7 @@ class Inliner {
     if (depth > facts.depth) facts.depth = depth
     for (let i = 0; i < block.length; i++) {
       const { op, blocks, data } = block[i]
-      if (op < Op.Call) continue
+      if (!isControlFlow(op) && op !== Op.Call && op !== Op.Discard) continue
       if (op === Op.Return) {
         facts.returns++
       } else if (op === Op.Call) {

@@ -5,7 +5,7 @@
 import type { Reporter } from '../diagnostics/reporter.ts'
 import { Builder } from '../ir/builder.ts'
 import { type Block, type Global, type Instruction, type Module, Space } from '../ir/module.ts'
-import { isConstant, isPure, Op } from '../ir/ops.ts'
+import { isConstant, isFormula, Op } from '../ir/ops.ts'
 import { scalarOf } from '../ir/types.ts'
 import { forEachInstruction, replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
 import { objectTable } from '../lists.ts'
@@ -64,7 +64,7 @@ export function traceInputs(module: Module, reporter: Reporter): void {
     if (traced !== undefined) return traced
     if (value.op === Op.Load && isLocatedInput(value.operands[0])) {
       traced = readAgain(request, value.operands[0])
-    } else if (isPure(value.op) && value.op >= Op.Construct && value.op < Op.ImageSize && depth < DEEPEST_TRACE) {
+    } else if (isFormula(value.op) && depth < DEEPEST_TRACE) {
       const operands = value.operands.map((operand, i) =>
         value.op === Op.ExtractDynamic && i === 1 ? operand : trace(request, operand, done, depth + 1),
       )

@@ -1,5 +1,5 @@
 import type { Instruction } from '../../ir/module.ts'
-import { Op } from '../../ir/ops.ts'
+import { isArithmetic, Op } from '../../ir/ops.ts'
 import { BOOL, scalarOf, type Type, U16, U32, U64, widthOf, withScalar } from '../../ir/types.ts'
 import { Decoration, Glsl, Opcode } from './numbers.generated.ts'
 import { columnOf, coreOpcode, extendedOperation } from './operations.ts'
@@ -27,7 +27,7 @@ export function writeArithmetic(writer: Writer, instruction: Instruction): void 
 }
 
 function canContract(op: Op): boolean {
-  return (op >= Op.Negate && op <= Op.Remainder) || op === Op.Scale || op === Op.MatrixProduct || op === Op.Dot
+  return isArithmetic(op) || op === Op.Negate || op === Op.Scale || op === Op.MatrixProduct || op === Op.Dot
 }
 
 function productOpcode({ op, operands }: Instruction): Opcode {

@@ -4,7 +4,7 @@ import { countOpcodes, REFLECTION, shaderOf, write } from '../../../../../test/s
 import { describeWith } from '../../../../../test/support/programs.ts'
 import { validateSpirv } from '../../../../../test/support/spirv-val.ts'
 import { dispatch } from '../../../../../test/support/vulkan.ts'
-import { Op } from '../../ir/ops.ts'
+import { isTerminator, Op } from '../../ir/ops.ts'
 import { U32, VOID } from '../../ir/types.ts'
 import { Opcode } from './numbers.generated.ts'
 
@@ -138,7 +138,7 @@ function interpret(module, memory) {
       return endingBreak(run(blocks[index < 0 ? data.defaultIndex : index] ?? []))
     }
     if (op === Op.BreakUnless) return a ? undefined : Op.Break
-    if (op >= Op.Break) return op
+    if (isTerminator(op)) return op
     if (op === Op.Store) a.cells[a.index] = b
     else if (op === Op.Load) values.set(instruction, a.cells[a.index])
     else if (op === Op.Variable) values.set(instruction, { cells: [], index: 0 })

@@ -5,7 +5,7 @@
  */
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Block, Instruction } from '../../ir/module.ts'
-import { isTerminator, Op } from '../../ir/ops.ts'
+import { isControlFlow, isTerminator, Op } from '../../ir/ops.ts'
 import type { SwitchCases } from '../../ir/payloads.ts'
 import { emptyList, mapList } from '../../lists.ts'
 import { BasicBlock, Exit, type FlowGraph } from './basic-block.ts'
@@ -108,7 +108,7 @@ class FlowBuilder implements FlowGraph {
     for (let i = first; i < block.length; i++) {
       const instruction = block[i]
       const { op, operands } = instruction
-      if (op >= Op.If || (!demotes && op === Op.Discard)) return i
+      if (isControlFlow(op) || (!demotes && op === Op.Discard)) return i
       if (op === Op.Load && promotion.isPromoted(operands[0])) {
         values.replacements[instruction.id] = values.contents[operands[0].id]
       } else if (op === Op.Store && promotion.isPromoted(operands[0])) {

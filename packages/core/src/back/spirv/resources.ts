@@ -1,6 +1,6 @@
 /** The variables of resources, and the way from one to a single handle. */
 import type { Instruction, Resource } from '../../ir/module.ts'
-import { Op } from '../../ir/ops.ts'
+import { isConstant, Op } from '../../ir/ops.ts'
 import { type BufferType, U32 } from '../../ir/types.ts'
 import type { Capability } from './features.ts'
 import { declareVariable } from './globals.ts'
@@ -108,7 +108,10 @@ function decorateResource(writer: Writer, variable: number, resource: Resource):
 }
 
 function hasVaryingIndex(writer: Writer, handle: Instruction): boolean {
-  return handle.operands.some((index) => writer.values.resolve(index).op > Op.SpecConstant)
+  return handle.operands.some((index) => {
+    const { op } = writer.values.resolve(index)
+    return !isConstant(op) && op !== Op.SpecConstant
+  })
 }
 
 /** Vulkan wants the mark on the very pointer or handle that an access uses, so each step towards that gets it. */

@@ -2,7 +2,7 @@ import type { ErrorCode } from '../../diagnostics/codes.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Position } from '../../diagnostics/span.ts'
 import type { Global, Instruction, IrFunction, Module, Resource } from '../../ir/module.ts'
-import { Op } from '../../ir/ops.ts'
+import { isConstant, Op } from '../../ir/ops.ts'
 import type { Type } from '../../ir/types.ts'
 import { ConstantWriter } from './constants.ts'
 import { Features } from './features.ts'
@@ -84,7 +84,7 @@ export class Writer {
     const value = this.values.resolve(operand)
     const { ids } = this.values
     if (ids[value.id] !== 0) return ids[value.id]
-    if (value.op < Op.Global) return (ids[value.id] = this.constants.declare(value))
+    if (isConstant(value.op) || value.op === Op.SpecConstant) return (ids[value.id] = this.constants.declare(value))
     return (ids[value.id] = value.op === Op.Global ? declareGlobal(this, value.data as Global) : this.bound++)
   }
 

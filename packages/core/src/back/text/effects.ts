@@ -1,5 +1,5 @@
 import { type Instruction, type IrFunction, type Module, Space } from '../../ir/module.ts'
-import { hasEffect, Op } from '../../ir/ops.ts'
+import { converges, hasEffect, isControlFlow, Op } from '../../ir/ops.ts'
 import { forEachInstruction } from '../../ir/walk.ts'
 
 /** What running an instruction or a function involves, apart from its own local variables. */
@@ -36,10 +36,6 @@ export class Effects {
         return operands[0].space === Space.Function ? Effect.None : Effect.WritesShared
       case Op.ImageRead:
         return Effect.ReadsShared
-      case Op.ImageSample:
-      case Op.Derivative:
-      case Op.Subgroup:
-        return Effect.Converges
       case Op.Barrier:
         return Effect.WritesShared | Effect.HasBarrier
       case Op.Call:
@@ -47,7 +43,8 @@ export class Effects {
       case Op.Loop:
         return Effect.Loops
       default:
-        return hasEffect(op) && op < Op.If ? Effect.WritesShared : Effect.None
+        if (converges(op)) return Effect.Converges
+        return hasEffect(op) && !isControlFlow(op) ? Effect.WritesShared : Effect.None
     }
   }
 }

@@ -4,7 +4,7 @@
  * hold each user of a value is known when the value is reached.
  */
 import { type Block, type Global, type Instruction, type IrFunction, Space } from '../../ir/module.ts'
-import { hasEffect, Op, standsInNoBlock } from '../../ir/ops.ts'
+import { hasEffect, isControlFlow, Op, standsInNoBlock } from '../../ir/ops.ts'
 import { BOOL } from '../../ir/types.ts'
 import { rootOf } from '../../ir/walk.ts'
 // oxlint-disable-next-line layout/allowed-imports
@@ -172,7 +172,7 @@ export class Schedule {
     const position = this.positions[id]
     const effects = this.effects.of(instruction)
     if (effects & Effect.WritesShared) this.nextSharedWrite = position
-    if (op >= Op.If) this.nextControl = position
+    if (isControlFlow(op)) this.nextControl = position
     const isOrdered = op === Op.Load ? !this.isImmutable(rootOf(operands[0])) : hasEffect(op) || effects !== Effect.None
     if (isOrdered) this.nextOrdered = position
     if (op !== Op.Store && op !== Op.Call) return

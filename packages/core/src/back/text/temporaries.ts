@@ -5,7 +5,7 @@
 import type { Builder } from '../../ir/builder.ts'
 import { fold } from '../../ir/fold/index.ts'
 import { type Block, type Instruction, Space } from '../../ir/module.ts'
-import { hasEffect, Op } from '../../ir/ops.ts'
+import { hasEffect, Op, readsTexels } from '../../ir/ops.ts'
 import { isSplatOf, rewriteModule } from '../../ir/rewrite.ts'
 import { BOOL } from '../../ir/types.ts'
 import { rootOf } from '../../ir/walk.ts'
@@ -98,7 +98,7 @@ function mayAlwaysRun(arm: Block, variable: Instruction, effects: Effects): bool
 
 function isCostly({ op, operands }: Instruction): boolean {
   if (op === Op.Load) return operands[0].space === Space.Workgroup
-  return op === Op.ImageRead || (op >= Op.ImageFetch && op <= Op.ImageGather)
+  return readsTexels(op)
 }
 
 function choose(builder: Builder, condition: Instruction, whenTrue: Instruction, whenFalse: Instruction): Instruction {

@@ -1,7 +1,7 @@
 import type { WebgpuBinding } from '../../api/reflection.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Module, Resource } from '../../ir/module.ts'
-import { removeDeadCode } from '../text/dead-code.ts'
+import { removeDeadCode } from '../../passes/dead-code.ts'
 import { inlineEntryFunction } from '../text/inline-entry.ts'
 import { chooseElements } from '../text/resource-arrays.ts'
 import { removeTemporaries } from '../text/temporaries.ts'
@@ -36,13 +36,13 @@ export function writeWgsl(module: Module, reporter: Reporter): WgslOutput {
   inlineEntryFunction(target)
   removeTemporaries(target)
   zeroUnreadInputs(target)
-  removeDeadCode(module)
+  removeDeadCode(module, 'values')
   checkSupport(target)
 
   // From what the IR can say to what WGSL can.
   deferNonFiniteInitializers(target)
   makeBarriersUniform(target)
-  if (chooseElements(target)) removeDeadCode(module)
+  if (chooseElements(target)) removeDeadCode(module, 'values')
   raiseMemory(target, raiseTexelBuffers(target))
   raiseOperations(target, declareHandles(target))
   bindStageVariables(target)
@@ -53,7 +53,7 @@ export function writeWgsl(module: Module, reporter: Reporter): WgslOutput {
   returnSourceStruct(target)
 
   applyIdioms(target)
-  removeDeadCode(module)
+  removeDeadCode(module, 'values')
   guardConstantExpressions(target)
 
   const text = printModule(target)

@@ -3,7 +3,7 @@ import type { Stage } from '../../api/options.ts'
 import { MOST_RESOURCE_ELEMENTS } from '../../api/webgpu-arrays.ts'
 import { type Position, WHOLE_FILE } from '../../diagnostics/span.ts'
 import { type Instruction, type IrFunction, type Resource, Space, type SpecConstant } from '../../ir/module.ts'
-import { Op } from '../../ir/ops.ts'
+import { Op, standsInNoBlock, usesImage } from '../../ir/ops.ts'
 import type { ImageAccess } from '../../ir/payloads.ts'
 import { walkModule } from '../../ir/rewrite.ts'
 import type { ScalarType, Type } from '../../ir/types.ts'
@@ -69,7 +69,7 @@ export function checkSupport(target: Target): void {
       checkType(target, instruction.type, at, checked)
     }
     for (const operand of instruction.operands) {
-      if (operand.op < Op.Access) checkType(target, operand.type, at, checked)
+      if (standsInNoBlock(operand.op)) checkType(target, operand.type, at, checked)
     }
   })
   for (const each of module.functions) checkSignature(target, each, checked)
@@ -89,7 +89,7 @@ function checkOperation(target: Target, instruction: Instruction, at: Position):
   const missing = missingOperation(op)
   if (missing !== undefined) target.refuse(missing, at)
   if (op === Op.Resource) checkResource(target, data as Resource, at)
-  if (op >= Op.ImageFetch && (data as ImageAccess | undefined)?.isSparse) {
+  if (usesImage(op) && (data as ImageAccess | undefined)?.isSparse) {
     target.refuse('tiled resources', at, "remove the 'status' argument")
   }
   if (op === Op.Derivative && stage !== 'fragment') target.refuse(`derivatives in ${stage} shaders`, at)

@@ -4,7 +4,7 @@ import { hasRows, mapRows } from '../../hlsl/emit/values.ts'
 import { INT, type NumericType } from '../../hlsl/types/numeric.ts'
 import { leafCount, numericOf, type Type } from '../../hlsl/types/types.ts'
 import type { Block, Instruction } from '../../ir/module.ts'
-import { isPure, Op } from '../../ir/ops.ts'
+import { isAddress, isComparison, isFormula, Op } from '../../ir/ops.ts'
 import { scalarOf } from '../../ir/types.ts'
 import { appendAll, emptyList } from '../../lists.ts'
 import type {
@@ -93,7 +93,7 @@ function applyBinary(
 }
 
 function applyToRow({ builder }: Lowering, op: Op, left: Instruction, right: Instruction): Instruction {
-  if (op >= Op.Equal && op <= Op.GreaterEqual) return builder.compare(op, left, right)
+  if (isComparison(op)) return builder.compare(op, left, right)
   if (op !== Op.ShiftLeft && op !== Op.ShiftRight) return builder.binary(op, left, right)
   // HLSL uses only the low bits of a count, where the targets leave a large one undefined.
   const mask = builder.constants.splat(right.type, scalarOf(right.type).bits - 1)
@@ -174,7 +174,7 @@ function canSpeculate({ block }: Side): boolean {
       if (op === Op.Access)
         return operands[1].op === Op.Constant && (operands[0].type.kind !== 'array' || operands[0].type.length > 0)
       if (op === Op.Resource) return operands.length === 0
-      return op === Op.Load || (isPure(op) && op < Op.ImageSize && op !== Op.ExtractDynamic)
+      return op === Op.Load || isAddress(op) || (isFormula(op) && op !== Op.ExtractDynamic)
     })
   )
 }

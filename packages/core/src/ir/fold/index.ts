@@ -2,7 +2,7 @@
 import { denseTable } from '../../lists.ts'
 import type { Builder } from '../builder.ts'
 import type { Instruction } from '../module.ts'
-import { isConstant, Op } from '../ops.ts'
+import { isConstant, isFormula, Op } from '../ops.ts'
 import type { Payload, Scalar } from '../payloads.ts'
 import { scalarOf, type Type } from '../types.ts'
 import { foldConstruct, foldExtract, foldExtractDynamic, foldInsert, foldShuffle } from './composite.ts'
@@ -27,7 +27,7 @@ export function fold(
   operands: Instruction[],
   data: Payload,
 ): Instruction | undefined {
-  if (op < Op.Construct || op > Op.UnpackHalves) return undefined
+  if (!isFormula(op)) return undefined
   return FOLDERS[op](builder, type, operands, data, op)
 }
 

@@ -1,5 +1,5 @@
 import { type Block, type Instruction, type IrFunction, Space } from '../../../ir/module.ts'
-import { isConstant, Op } from '../../../ir/ops.ts'
+import { isComparison, isConstant, Op, readsTexels } from '../../../ir/ops.ts'
 import type { SwitchCases } from '../../../ir/payloads.ts'
 import { BOOL, type ScalarType } from '../../../ir/types.ts'
 import { Schedule } from '../../text/schedule.ts'
@@ -172,7 +172,7 @@ export class FunctionWriter {
     const operator = schedule.isInlined(value) && value.type !== BOOL ? binaryOperator(value.op) : undefined
     const isCompound =
       operator !== undefined &&
-      (value.op < Op.Equal || value.op > Op.GreaterEqual) &&
+      !isComparison(value.op) &&
       left.op === Op.Load &&
       values.of(left).text === reference.text
     if (!isCompound) return `${reference.text} = ${values.of(value).text}`
@@ -270,7 +270,7 @@ export class FunctionWriter {
 function nameFor({ op, operands }: Instruction): string {
   if (op === Op.Call || op === Op.Atomic || op === Op.Frexp) return 'result'
   if (op === Op.ImageSize) return 'size'
-  if (op === Op.ImageRead || op === Op.ImageSample || (op >= Op.ImageFetch && op <= Op.ImageGather)) return 'texel'
+  if (readsTexels(op)) return 'texel'
   if (op !== Op.Load) return 'value'
   const [base, index] = operands[0].operands
   return (base?.type.kind === 'struct' ? base.type.members[index.data as number].name : operands[0].name) || 'value'

@@ -1,5 +1,5 @@
 import type { Block, Instruction, Module } from '../../../ir/module.ts'
-import { Op } from '../../../ir/ops.ts'
+import { isControlFlow, Op } from '../../../ir/ops.ts'
 import { Effect, Effects } from '../../text/effects.ts'
 
 /** What a statement holds: a barrier, or a jump that leaves it. */
@@ -63,7 +63,7 @@ export class BarrierControl {
     for (let i = block.length - 1; i >= 0; i--) {
       const instruction = block[i]
       if ((this.holds(instruction) & relevant) === 0) continue
-      if (instruction.op >= Op.If) this.deciding.add(instruction)
+      if (isControlFlow(instruction.op)) this.deciding.add(instruction)
       let within = relevant
       if (instruction.op === Op.Loop) within |= Holds.Jump
       if (instruction.op === Op.Switch) within |= Holds.Break

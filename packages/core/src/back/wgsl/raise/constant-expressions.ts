@@ -4,7 +4,7 @@
  */
 import type { Builder } from '../../../ir/builder.ts'
 import type { Global, Instruction } from '../../../ir/module.ts'
-import { isConstant, Op } from '../../../ir/ops.ts'
+import { isAddress, isComparison, isConstant, isFormula, isRearrangement, Op } from '../../../ir/ops.ts'
 import { constantComponents, rewriteModule } from '../../../ir/rewrite.ts'
 import { F16, partCount, scalarOf } from '../../../ir/types.ts'
 import type { Target } from '../target.ts'
@@ -37,14 +37,15 @@ export function guardConstantExpressions(target: Target): void {
   const expressions = new Set<Instruction>()
   function isKnown(value: Instruction): boolean {
     if (value.op === Op.Global) return (value.data as Global).isConstant
-    return value.op <= Op.SpecConstant || expressions.has(value)
+    return isConstant(value.op) || value.op === Op.SpecConstant || expressions.has(value)
   }
 
   rewriteModule(builder, (instruction) => {
     const { op, operands } = instruction
     const risky = riskyOperand(target, instruction, isKnown)
     if (risky >= 0) operands[risky] = atRunTime(builder, operands[risky])
-    if ((op >= Op.ImageSize && op !== Op.Load) || operands.length === 0 || !operands.every(isKnown)) return undefined
+    const isEvaluated = isFormula(op) || isAddress(op) || op === Op.Load
+    if (!isEvaluated || operands.length === 0 || !operands.every(isKnown)) return undefined
     if (cannotFail(instruction)) expressions.add(instruction)
     else operands[0] = atRunTime(builder, operands[0])
     return undefined
@@ -58,8 +59,9 @@ function atRunTime(builder: Builder, value: Instruction): Instruction {
 }
 
 function cannotFail({ op, type, operands }: Instruction): boolean {
-  if (op === Op.Load || op <= Op.Shuffle || op === Op.Transpose || op === Op.Select) return true
-  if (op === Op.Not || op === Op.And || op === Op.Or || (op >= Op.Equal && op <= Op.All)) return true
+  if (op === Op.Load || isAddress(op) || isRearrangement(op) || op === Op.Transpose || op === Op.Select) return true
+  if (op === Op.Not || op === Op.And || op === Op.Or || op === Op.Any || op === Op.All) return true
+  if (isComparison(op)) return true
   if (op === Op.Convert) return scalarOf(operands[0].type).class !== 'float' && scalarOf(type) !== F16
   // Integers wrap, but a literal alone is of an abstract type, which does not.
   const wraps = op === Op.Add || op === Op.Subtract || op === Op.Multiply

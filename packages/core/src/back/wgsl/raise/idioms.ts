@@ -4,7 +4,7 @@
  */
 import type { Builder } from '../../../ir/builder.ts'
 import type { Instruction } from '../../../ir/module.ts'
-import { Op, standsInNoBlock } from '../../../ir/ops.ts'
+import { isArithmetic, isComparison, Op, standsInNoBlock } from '../../../ir/ops.ts'
 import { isSplatOf, rewriteModule, walkModule } from '../../../ir/rewrite.ts'
 import { type MatrixType, scalarOf, type Type, vectorOf, widthOf } from '../../../ir/types.ts'
 import { transposeOf } from '../buffers/shapes.ts'
@@ -103,12 +103,18 @@ function valueOf(builder: Builder, { source, components }: Piece): Instruction {
   return builder.append(Op.Shuffle, type, [source], components)
 }
 
+const OPPOSITE_ORDERINGS: Partial<Record<Op, Op>> = {
+  [Op.Less]: Op.GreaterEqual,
+  [Op.LessEqual]: Op.Greater,
+  [Op.Greater]: Op.LessEqual,
+  [Op.GreaterEqual]: Op.Less,
+}
+
 /** The comparison that is true just where this one is false. With NaNs, an ordering of floats has none. */
 export function oppositeOf({ op, operands }: Instruction): Op | undefined {
   if (op === Op.Equal) return Op.NotEqual
   if (op === Op.NotEqual) return Op.Equal
-  if (op < Op.Less || op > Op.GreaterEqual || !isInteger(operands[0].type)) return undefined
-  return [Op.GreaterEqual, Op.Greater, Op.LessEqual, Op.Less][op - Op.Less]
+  return isComparison(op) && isInteger(operands[0].type) ? OPPOSITE_ORDERINGS[op] : undefined
 }
 
 function oppositeComparison(builder: Builder, comparison: Instruction): Instruction | undefined {
@@ -150,7 +156,7 @@ function splatScalar({ op, type, operands }: Instruction): Instruction | undefin
 /** `v * 2.0` for `v * vec3f(2.0)`. */
 function useScalarOperand({ op, operands }: Instruction): void {
   if (op === Op.Mix) operands[2] = splatScalar(operands[2]) ?? operands[2]
-  if (op < Op.Add || op > Op.Remainder) return
+  if (!isArithmetic(op)) return
   const right = splatScalar(operands[1])
   if (right !== undefined) operands[1] = right
   else operands[0] = splatScalar(operands[0]) ?? operands[0]

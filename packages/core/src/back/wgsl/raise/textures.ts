@@ -2,7 +2,7 @@
 import type { WebgpuBinding, WebgpuViewDimension } from '../../../api/reflection.ts'
 import type { Position } from '../../../diagnostics/span.ts'
 import type { Instruction, Resource } from '../../../ir/module.ts'
-import { Op } from '../../../ir/ops.ts'
+import { Op, usesImage } from '../../../ir/ops.ts'
 import type { ImageAccess } from '../../../ir/payloads.ts'
 import { walkModule } from '../../../ir/rewrite.ts'
 import { type ImageType, SAMPLER, type Type } from '../../../ir/types.ts'
@@ -37,8 +37,7 @@ const TEXELS = {
 } as const
 
 export function isImageOperation(op: Op): boolean {
-  if (op >= Op.ImageSize && op <= Op.ImageGather) return op !== Op.IsResident
-  return op === Op.ImageRead || op === Op.ImageSample || op === Op.ImageWrite || op === Op.ImageAtomic
+  return usesImage(op) && op !== Op.ImageQueryLod
 }
 
 export function declareHandles(target: Target): Handles {

@@ -12,7 +12,7 @@ import {
   type Resource,
   Space,
 } from '../../../ir/module.ts'
-import { Op } from '../../../ir/ops.ts'
+import { isControlFlow, Op } from '../../../ir/ops.ts'
 import { forEachInstruction, rootOf } from '../../../ir/walk.ts'
 import { type BarrierControl, Holds } from './barrier-control.ts'
 import { inputsNeedingCopies } from './stage-variables.ts'
@@ -120,7 +120,7 @@ class Analysis {
       if (flow.state === undefined) return
       let level = Uniformity.Uniform
       for (const operand of instruction.operands) level = Math.max(level, this.levels[operand.id])
-      if (instruction.op >= Op.If) this.steer(instruction, level, flow)
+      if (isControlFlow(instruction.op)) this.steer(instruction, level, flow)
       else this.levels[instruction.id] = this.evaluate(instruction, level, flow, flow.state)
     }
   }
