@@ -1,6 +1,8 @@
 // Runs one invocation of a simple shader's IR, for the stages that no runner here can draw with.
+import { planInterface } from '../../packages/core/src/front/4-interface/index.ts'
 import { chooseEntryPoint } from '../../packages/core/src/front/4-interface/stage/index.ts'
 import { lower } from '../../packages/core/src/front/5-lower/index.ts'
+import { PLAIN_LOWERING } from '../../packages/core/src/ir/back-end.ts'
 import { Space } from '../../packages/core/src/ir/module.ts'
 import { Op } from '../../packages/core/src/ir/ops.ts'
 import { analyze } from '../../packages/core/src/pipeline.ts'
@@ -41,7 +43,8 @@ function written(value) {
 /** The inputs and the outputs go by builtin or location. */
 export function outputsOf(source, options = {}, inputs = {}) {
   const { program, reporter } = analyze(source, options)
-  const { module } = lower(program, chooseEntryPoint(program, options, reporter), 'spirv', options, reporter)
+  const plan = planInterface(program, chooseEntryPoint(program, options, reporter), options, reporter)
+  const { module } = lower(plan, PLAIN_LOWERING, options, reporter)
   const outputs = {}
   const values = new Map()
   for (const { pointer, binding } of module.globals) {

@@ -1,5 +1,8 @@
 // Runs one program in each way that the compiler can translate it.
 import { compile } from '../../packages/core/src/compiler.ts'
+import { spirvBackEnd } from '../../packages/core/src/back/spirv/index.ts'
+import { wgslBackEnd } from '../../packages/core/src/back/wgsl/index.ts'
+import { planInterface } from '../../packages/core/src/front/4-interface/index.ts'
 import { chooseEntryPoint } from '../../packages/core/src/front/4-interface/stage/index.ts'
 import { lower } from '../../packages/core/src/front/5-lower/index.ts'
 import { validateModule } from '../../packages/core/src/ir/validate.ts'
@@ -27,7 +30,8 @@ export type Way = keyof typeof WAYS
 function validateIr(source: string, options) {
   const { program, reporter } = analyze(source, options)
   const entry = chooseEntryPoint(program, options, reporter)
-  const { module } = lower(program, entry, options.wgsl ? 'wgsl' : 'spirv', options, reporter)
+  const { lowering } = options.wgsl ? wgslBackEnd : spirvBackEnd
+  const { module } = lower(planInterface(program, entry, options, reporter), lowering, options, reporter)
   const check = (step: string) => {
     const [fault] = validateModule(module, { legalised: true })
     if (fault !== undefined) throw new Error(`invalid IR after ${step}: ${fault}`)

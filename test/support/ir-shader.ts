@@ -1,7 +1,7 @@
 // Compute shaders made directly as IR, for tests of the SPIR-V writer that the passes must not get in the way of.
 import { writeSpirv } from '../../packages/core/src/back/spirv/index.ts'
 import { Builder } from '../../packages/core/src/ir/builder.ts'
-import { Module, Space } from '../../packages/core/src/ir/module.ts'
+import { createBindingPoint, Module, Space } from '../../packages/core/src/ir/module.ts'
 import { Op } from '../../packages/core/src/ir/ops.ts'
 import { plainMember, U32, VOID } from '../../packages/core/src/ir/types.ts'
 import { validateModule } from '../../packages/core/src/ir/validate.ts'
@@ -21,7 +21,14 @@ export function shaderOf(fill) {
   const builder = new Builder(module)
   const block = module.types.struct('Data', [plainMember('words', module.types.array(U32, 0, 4))], true)
   const type = module.types.buffer(block)
-  const resource = { name: 'data', type, dimensions: [], bufferKind: 'storage', isWritable: true, set: 0, binding: 0 }
+  const resource = {
+    name: 'data',
+    type,
+    dimensions: [],
+    bufferKind: 'storage',
+    isWritable: true,
+    point: createBindingPoint('data'),
+  }
   module.resources.push(resource)
   const handle = builder.append(Op.Resource, type, [], resource)
   const words = builder.access(builder.pointer(Op.Contents, block, [handle], Space.Buffer), module.constants.uint(0))

@@ -46,3 +46,14 @@ test.each([
   const { capabilities } = compile(pixel(body, 'void cut(float4 v) { clip(v.x); }'), { optimize: false }).reflection
   expect(capabilities.includes('DemoteToHelperInvocation')).toBe(demotes)
 })
+
+test("with spirv: false, the WGSL and its bindings are the same, and SPIR-V's faults are not reported", () => {
+  const source = pixel('return WaveActiveSum(v) * gain;', 'float gain;')
+  const both = compile(source, { wgsl: true })
+  expect(() => compile(source, { wgsl: true, spirvVersion: '1.0' })).toThrow(CompileError)
+
+  const alone = compile(source, { wgsl: true, spirv: false, spirvVersion: '1.0' })
+  expect(alone.spirv).toHaveLength(0)
+  expect(alone.wgsl).toBe(both.wgsl)
+  expect(alone.reflection).toMatchObject({ resources: both.reflection.resources, capabilities: [], extensions: [] })
+})

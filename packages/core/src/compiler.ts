@@ -26,10 +26,8 @@ export function compile(source: string, options: SourceOptions = {}): CompileRes
 
 function generateChosen(analysis: Analysis): CompileResult {
   const { program, options, reporter, includes } = analysis
-  const { spirv, reflection, wgsl } = generate(analysis, chooseEntryPoint(program, options, reporter))
-  const result: CompileResult = { spirv, reflection, warnings: reporter.diagnostics, includes }
-  if (wgsl !== undefined) result.wgsl = wgsl
-  return result
+  const { name: _, ...compiled } = generate(analysis, chooseEntryPoint(program, options, reporter))
+  return { ...compiled, warnings: reporter.diagnostics, includes }
 }
 
 /** Compiles every entry point of a file, reading and checking it once. */

@@ -2,27 +2,18 @@
 import { CompileError } from './api/diagnostic.ts'
 import type { GlslangOptions } from './api/glslang-options.ts'
 import type { SourceOptions } from './api/options.ts'
-import type { Reflection } from './api/reflection.ts'
 import type { CompiledEntryPoint } from './api/result.ts'
-import { writeSpirv } from './back/spirv/index.ts'
-import { dropResources } from './back/text/unused-resources.ts'
-import { writeWgsl } from './back/wgsl/index.ts'
+import { spirvBackEnd } from './back/spirv/index.ts'
+import { wgslBackEnd } from './back/wgsl/index.ts'
 import { Reporter } from './diagnostics/reporter.ts'
 import { preprocess, type TokenStream } from './front/1-preprocess/index.ts'
 import { parse } from './front/2-parse/index.ts'
 import { check } from './front/3-check/index.ts'
 import type { Program } from './front/3-check/tree.ts'
-import {
-  assignBindings,
-  assignWebgpuBindings,
-  type DeclaredResource,
-  type Descriptor,
-  listDescriptors,
-} from './front/4-interface/bindings.ts'
-import { reflectBuffer, reflectDescriptor, reflectSpecConstants } from './front/4-interface/reflect-resources.ts'
-import { choosePushConstants, requireSuppliable } from './front/4-interface/resource-rules.ts'
+import { type InterfacePlan, planInterface, reflectInterface, settleBindings } from './front/4-interface/index.ts'
 import type { EntryPoint } from './front/4-interface/stage/index.ts'
 import { createEvaluator, lower, type LoweredEntryPoint } from './front/5-lower/index.ts'
+import { type BackEnd, type LoweringStyle, PLAIN_LOWERING } from './ir/back-end.ts'
 import type { Resource } from './ir/module.ts'
 import { legalize } from './passes/legalize.ts'
 import { optimize } from './passes/optimize.ts'
@@ -68,82 +59,36 @@ function analyzeAsGlslang(source: string, options: PipelineOptions): Analysis | 
   }
 }
 
+/** SPIR-V comes first, so that a fault of the shader is not reported as something that another target lacks. */
+const BACK_ENDS: readonly BackEnd[] = [spirvBackEnd, wgslBackEnd]
+
+interface LegalEntryPoint extends LoweredEntryPoint {
+  readonly mentioned: ReadonlySet<Resource>
+}
+
 export function generate(analysis: Analysis, entry: EntryPoint): CompiledEntryPoint {
   const { program, options, reporter } = analysis
-  const lowered = lower(program, entry, 'spirv', options, reporter)
-  const { module } = lowered
-  const used = legalize(module, reporter)
-  const { descriptors, pushConstants } = settleInterface(analysis, entry, lowered, used)
-  const shouldOptimize = options.optimize ?? true
-  if (shouldOptimize) optimize(module)
-  const written = writeSpirv(module, { spirvVersion: options.spirvVersion, optimize: shouldOptimize }, reporter)
+  const plan = planInterface(program, entry, options, reporter)
+  const plain = lowerToLegal(analysis, plan, PLAIN_LOWERING)
+  const used = new Set(Array.from(plain.mentioned, ({ point }) => point))
+  const bindings = settleBindings(plan, used, options, reporter)
+  const { reflection, reflected } = reflectInterface(plan, bindings, plain.implicitBuiltins, options)
 
-  const { inputs, outputs, builtins } = lowered.reflectStage()
-  const reflection: Reflection = {
-    stage: entry.stage,
-    entryPoint: module.entry.name,
-    inputs,
-    outputs,
-    builtins,
-    resources: descriptors.map((descriptor) => reflectDescriptor(descriptor, options)),
-    specConstants: reflectSpecConstants(program),
-    capabilities: written.capabilities,
-    extensions: written.extensions,
-  }
-  if (pushConstants !== undefined) {
-    const { declaration } = pushConstants
-    reflection.pushConstants = { name: declaration.name, layout: reflectBuffer(declaration, options)! }
-  }
-  if (module.workgroupSize !== undefined) reflection.workgroupSize = module.workgroupSize
-
-  const compiled: CompiledEntryPoint = { name: entry.definition.name, spirv: written.words, reflection }
-  if (options.wgsl) {
-    const usage = resourcesAndCounters(lowered).map((resource) => used.has(resource))
-    compiled.wgsl = generateWgsl(analysis, entry, usage, reflection)
+  const compiled: CompiledEntryPoint = { name: entry.definition.name, spirv: new Uint32Array(), reflection }
+  for (const backEnd of BACK_ENDS) {
+    if (!backEnd.isAskedFor(options)) continue
+    // A back end may rewrite its module, so no two share one.
+    const { lowering } = backEnd
+    const { module, mentioned } = lowering === PLAIN_LOWERING ? plain : lowerToLegal(analysis, plan, lowering)
+    if (backEnd.takesOptimizedIr && (options.optimize ?? true)) optimize(module)
+    const unused = new Set([...mentioned].filter(({ point }) => !used.has(point)))
+    Object.assign(compiled, backEnd.write({ module, unused, reflection, reflected, options, reporter }))
   }
   reporter.failIfErrors()
   return compiled
 }
 
-interface Interface {
-  readonly descriptors: Descriptor[]
-  readonly pushConstants: DeclaredResource | undefined
-}
-
-/** The interface is settled here, ahead of any optimisation, so that it cannot depend on that. */
-function settleInterface(
-  { options, reporter }: Analysis,
-  entry: EntryPoint,
-  lowered: LoweredEntryPoint,
-  used: ReadonlySet<Resource>,
-): Interface {
-  requireSuppliable(lowered.resources, used, entry.stage, reporter)
-  const descriptors = listDescriptors(lowered.resources, used, reporter)
-  assignBindings(descriptors, options, reporter)
-  return { descriptors, pushConstants: choosePushConstants(lowered.resources, used, reporter) }
-}
-
-/** In the same order for both targets. */
-function resourcesAndCounters({ resources }: LoweredEntryPoint): Resource[] {
-  return resources.flatMap(({ resource }) => (resource.counter ? [resource, resource.counter] : [resource]))
-}
-
-/** The WGSL writer rewrites its module, so it gets one of its own and cannot change the SPIR-V. */
-function generateWgsl(analysis: Analysis, entry: EntryPoint, usage: boolean[], reflection: Reflection): string {
-  const lowered = lower(analysis.program, entry, 'wgsl', analysis.options, analysis.reporter)
-  const mentioned = legalize(lowered.module, analysis.reporter)
-  const resources = resourcesAndCounters(lowered)
-  const used = new Set(resources.filter((_, i) => usage[i]))
-  dropResources(lowered.module, new Set(resources.filter((one) => mentioned.has(one) && !used.has(one))))
-  const { descriptors, pushConstants } = settleInterface(analysis, entry, lowered, used)
-  assignWebgpuBindings(descriptors, pushConstants === undefined ? [] : [pushConstants], analysis.options)
-  const { text, bindings, features } = writeWgsl(lowered.module, analysis.reporter)
-  const attach = (reflected: Pick<Reflection['resources'][number], 'webgpu'>, { resource }: DeclaredResource): void => {
-    const binding = bindings.get(resource)
-    if (binding !== undefined) reflected.webgpu = binding
-  }
-  descriptors.forEach((descriptor, i) => attach(reflection.resources[i], descriptor))
-  if (pushConstants !== undefined) attach(reflection.pushConstants!, pushConstants)
-  reflection.webgpu = { features }
-  return text
+function lowerToLegal({ options, reporter }: Analysis, plan: InterfacePlan, style: LoweringStyle): LegalEntryPoint {
+  const { module, implicitBuiltins } = lower(plan, style, options, reporter)
+  return { module, implicitBuiltins, mentioned: legalize(module, reporter) }
 }

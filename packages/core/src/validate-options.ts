@@ -50,6 +50,7 @@ const COMPILE_RULES: Record<keyof CompileOptions, OptionRule> = {
   semanticLocations: (value, name) => expectRecord(value, name, expectIndex),
   invertY: expectBoolean,
   optimize: expectBoolean,
+  spirv: expectBoolean,
   wgsl: expectBoolean,
   warnings: expectWarningLevels,
 }

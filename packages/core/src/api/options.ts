@@ -53,6 +53,8 @@ export interface CompileOptions {
   invertY?: boolean
   /** With `false` the output is still legal. @default true */
   optimize?: boolean
+  /** With `false`, no SPIR-V is written, and none of its errors and warnings are reported. @default true */
+  spirv?: boolean
   /** Also write WGSL. It never changes the SPIR-V. @default false */
   wgsl?: boolean
   /** Silences a warning, or makes it an error, by its code. The key `all` stands for the rest. */

@@ -1,17 +1,23 @@
 import type { Diagnostic } from './diagnostic.ts'
 import type { Reflection } from './reflection.ts'
 
-export interface CompileResult {
+/** An entry point, in each target that was asked for. */
+export interface CompiledCode {
+  /** Empty with `spirv: false`. */
   spirv: Uint32Array
-  reflection: Reflection
   wgsl?: string
+}
+
+export interface CompileResult extends CompiledCode {
+  reflection: Reflection
   warnings: Diagnostic[]
   /** The names of the files that were included, each once, in order of first use. */
   includes: string[]
 }
 
-export interface CompiledEntryPoint extends Pick<CompileResult, 'spirv' | 'reflection' | 'wgsl'> {
+export interface CompiledEntryPoint extends CompiledCode {
   name: string
+  reflection: Reflection
 }
 
 /** Every entry point of a file, or the one that the options choose. */

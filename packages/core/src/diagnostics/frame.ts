@@ -1,4 +1,4 @@
-import type { Place } from './place.ts'
+import type { SourceRange } from './source-range.ts'
 
 const MOST_LINES = 3
 const MOST_COLUMNS = 160
@@ -7,7 +7,7 @@ const TAB = '    '
 const ELLIPSIS = '...'
 
 /** The lines of a place with its span underlined. Its size is bounded, whatever the lines' length or number. */
-export function renderFrame(place: Place): string {
+export function renderFrame(place: SourceRange): string {
   const lastLine = Math.min(place.endLine, place.line + MOST_LINES - 1)
   const gutterWidth = String(lastLine + place.lineShift).length + 2
   const rows: string[] = []

@@ -3,7 +3,7 @@ import type { WarningLevel } from '../api/options.ts'
 import type { ErrorCode, WarningCode } from './codes.ts'
 import { renderFrame } from './frame.ts'
 import { LIMITS } from './limits.ts'
-import { type Locator, noteAt } from './place.ts'
+import { type Locator, noteAt } from './source-range.ts'
 import { type Note, type Position, type Where, WHOLE_FILE } from './span.ts'
 
 interface Report {

@@ -112,6 +112,22 @@ export interface Global {
   binding: StageBinding | undefined
 }
 
+/**
+ * Where the application binds a resource. Every module of an entry point shares it, so it is also the resource's
+ * identity between targets. It gets its numbers after legalisation, when it is known which counters are needed.
+ */
+export interface BindingPoint {
+  readonly name: string
+  set: number
+  binding: number
+  /** Where it goes in WebGPU, with `wgsl` on. */
+  webgpu: { group: number; binding: number; samplerBinding: number } | undefined
+}
+
+export function createBindingPoint(name: string): BindingPoint {
+  return { name, set: 0, binding: 0, webgpu: undefined }
+}
+
 export interface Resource {
   readonly name: string
   /** Of one element. A ray query is a resource with no binding, private to the invocation. */
@@ -131,11 +147,7 @@ export interface Resource {
   readonly inputAttachmentIndex: number | undefined
   /** A storage buffer whose block is one `int`, with the same dimensions. It is not listed in the module's resources. */
   counter: Resource | undefined
-  /** Bindings are given after legalisation, when it is known which counters are needed. */
-  set: number
-  binding: number
-  /** Where it goes in WebGPU, with `wgsl` on. */
-  webgpu: { group: number; binding: number; samplerBinding: number } | undefined
+  readonly point: BindingPoint
   readonly at: Position
 }
 

@@ -95,8 +95,9 @@ class Printer {
     return `struct ${typeName(struct)} { ${members.join(', ')} }`
   }
 
-  private resource({ name, type, dimensions, bufferKind, isWritable, set, binding, counter }: Resource): void {
+  private resource({ name, type, dimensions, bufferKind, isWritable, point, counter }: Resource): void {
     const lengths = dimensions.map((length) => `[${length || ''}]`).join('')
+    const { set, binding } = point
     const details = settings({ bufferKind, isWritable, set, binding, counter: counter?.name }).join(' ')
     this.lines.push(`resource @${name}${lengths}: ${this.type(type)} ${details}`)
   }

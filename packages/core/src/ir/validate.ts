@@ -22,7 +22,7 @@ export function validateModule(module: Module, { legalised }: { legalised: boole
 }
 
 /** Where a block stands. */
-interface Place {
+interface Surroundings {
   readonly canBreak: boolean
   readonly canContinue: boolean
   /** Within a loop's condition or continuing block, at any depth. */
@@ -31,13 +31,13 @@ interface Place {
   readonly isLoopControl: boolean
 }
 
-const TOP: Place = { canBreak: false, canContinue: false, isInLoopControl: false, isLoopControl: false }
+const TOP: Surroundings = { canBreak: false, canContinue: false, isInLoopControl: false, isLoopControl: false }
 
 const TAKES_POINTER_FIRST = [Op.Access, Op.Load, Op.Store, Op.Atomic, Op.Interpolate]
 const MAY_TAKE_POINTERS = [Op.Call, Op.Ray, Op.EmitMeshTasks]
 const GIVES_POINTER = [Op.Access, Op.Contents, Op.Counter, Op.Variable]
 
-function placeWithin(outer: Place, op: Op, index: number): Place {
+function surroundingsWithin(outer: Surroundings, op: Op, index: number): Surroundings {
   if (op !== Op.Loop) return { ...outer, canBreak: outer.canBreak || op === Op.Switch, isLoopControl: false }
   if (index === 1) return { ...outer, canBreak: true, canContinue: true, isLoopControl: false }
   return { ...TOP, isInLoopControl: true, isLoopControl: true }
@@ -109,11 +109,11 @@ class Validator {
     this.callable.add(definition)
   }
 
-  private checkBlock(block: Block, place: Place): void {
+  private checkBlock(block: Block, around: Surroundings): void {
     block.forEach((instruction, index) => {
       if (this.checkOperands(instruction)) this.checkMeaning(instruction)
-      this.checkPlace(instruction, place, index === block.length - 1)
-      instruction.blocks.forEach((inner, i) => this.checkBlock(inner, placeWithin(place, instruction.op, i)))
+      this.checkPosition(instruction, around, index === block.length - 1)
+      instruction.blocks.forEach((inner, i) => this.checkBlock(inner, surroundingsWithin(around, instruction.op, i)))
       this.define(instruction)
     })
     for (const instruction of block) this.visible.delete(instruction)
@@ -183,17 +183,17 @@ class Validator {
     }
   }
 
-  private checkPlace(instruction: Instruction, place: Place, isLast: boolean): void {
+  private checkPosition(instruction: Instruction, around: Surroundings, isLast: boolean): void {
     const { op } = instruction
     if (standsInNoBlock(op)) this.fault(instruction, 'it stands in a block')
-    if (op === Op.BreakUnless && !(place.isLoopControl && isLast)) {
+    if (op === Op.BreakUnless && !(around.isLoopControl && isLast)) {
       this.fault(instruction, "it does not end a loop's condition or continuing block")
     }
     if (!isTerminator(op)) return
     if (!isLast) this.fault(instruction, 'it does not end its block')
     if (op === Op.Break || op === Op.Continue) {
-      if (!(op === Op.Break ? place.canBreak : place.canContinue)) this.fault(instruction, 'it has nowhere to go')
-    } else if (place.isInLoopControl) {
+      if (!(op === Op.Break ? around.canBreak : around.canContinue)) this.fault(instruction, 'it has nowhere to go')
+    } else if (around.isInLoopControl) {
       this.fault(instruction, "it is within a loop's condition or continuing block")
     }
   }

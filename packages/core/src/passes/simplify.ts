@@ -14,12 +14,12 @@ import { type Slot, SlotSurvey } from './slots.ts'
 import { ValueTable } from './value-table.ts'
 
 /** With `handles`, only what holds a resource is touched, so that the rest still reads like the source. */
-export type Scope = 'everything' | 'handles'
+export type Reach = 'everything' | 'handles'
 
-export function simplify(module: Module, scope: Scope): void {
-  const survey = new SlotSurvey(module, scope === 'handles')
+export function simplify(module: Module, reach: Reach): void {
+  const survey = new SlotSurvey(module, reach === 'handles')
   for (const { body } of module.functions) survey.survey(body)
-  const simplifier = new Simplifier(module, survey, scope === 'everything')
+  const simplifier = new Simplifier(module, survey, reach === 'everything')
   for (const callee of module.functions) callee.body = simplifier.rewriteNested(callee.body)
 }
 

@@ -25,8 +25,6 @@ export interface PluginOptions extends CompileOptions {
   /** Which files are shaders. @default '*.hlsl' */
   include?: FilePattern
   exclude?: FilePattern
-  /** With `false`, a shader is a plain `{ reflection, wgsl }`. @default true */
-  spirv?: boolean
   /** The cache's folder, or `false` to keep nothing on disk. @default 'node_modules/.cache/unplugin-hlsl' */
   cache?: string | boolean
   /** The most bytes that the cache's folder holds. @default 128 MiB */
@@ -41,7 +39,6 @@ const PLUGIN_RULES: Record<Exclude<keyof PluginOptions, keyof CompileOptions>, O
   includeDirs: expectFolders,
   include: expectPattern,
   exclude: expectPattern,
-  spirv: expectBoolean,
   cache: expectCacheFolder,
   cacheSize: expectByteCount,
   dts: expectBoolean,
@@ -55,13 +52,9 @@ export function validatePluginOptions(options: PluginOptions): void {
   }
 }
 
-/** WebGPU's bindings never collide, so an app with no SPIR-V has nothing to mend. */
-const SPIRV_WARNINGS_OFF = { 'binding-collision': 'off' } as const
-
 /** The options that the compiler takes, in an order that does not depend on how they were written. */
 export function compileOptionsOf(options: PluginOptions): CompileOptions {
-  const warnings = { ...SPIRV_WARNINGS_OFF, ...options.warnings }
-  const entries = Object.entries(options.spirv === false ? { ...options, wgsl: true, warnings } : options)
+  const entries = Object.entries(options.spirv === false ? { ...options, wgsl: true } : options)
   return Object.fromEntries(entries.filter(([key]) => !(key in PLUGIN_RULES)).sort(([a], [b]) => (a < b ? -1 : 1)))
 }
 

@@ -6,6 +6,7 @@
  */
 import type { SpirvVersion } from '../../api/options.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
+import { type BackEnd, PLAIN_LOWERING } from '../../ir/back-end.ts'
 import { type Module, Space } from '../../ir/module.ts'
 import { writeFunction } from './functions.ts'
 import { requireStage, writePreamble } from './preamble.ts'
@@ -26,6 +27,19 @@ export interface SpirvModule {
 
 const MAGIC_NUMBER = 0x07230203
 const HEADER_WORDS = 5
+
+export const spirvBackEnd: BackEnd = {
+  isAskedFor: ({ spirv = true }) => spirv,
+  lowering: PLAIN_LOWERING,
+  takesOptimizedIr: true,
+  write({ module, reflection, options, reporter }) {
+    const { spirvVersion, optimize = true } = options
+    const { words, capabilities, extensions } = writeSpirv(module, { spirvVersion, optimize }, reporter)
+    reflection.capabilities = capabilities
+    reflection.extensions = extensions
+    return { spirv: words }
+  },
+}
 
 export function writeSpirv(module: Module, options: SpirvOptions, reporter: Reporter): SpirvModule {
   const survey = surveyModule(module)

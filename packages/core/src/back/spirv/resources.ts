@@ -97,8 +97,8 @@ function blockType(writer: Writer, { type, bufferKind, isWritable }: Resource, s
 function decorateResource(writer: Writer, variable: number, resource: Resource): void {
   const { type, bufferKind, inputAttachmentIndex } = resource
   if (type.kind === 'rayQuery' || bufferKind === 'pushConstant' || bufferKind === 'shaderRecord') return
-  writer.decorate(variable, Decoration.DescriptorSet, resource.set)
-  writer.decorate(variable, Decoration.Binding, resource.binding)
+  writer.decorate(variable, Decoration.DescriptorSet, resource.point.set)
+  writer.decorate(variable, Decoration.Binding, resource.point.binding)
   if (type.kind === 'image' && type.dimension === 'subpass') {
     writer.decorate(variable, Decoration.InputAttachmentIndex, inputAttachmentIndex ?? 0)
   }

@@ -1,10 +1,9 @@
-import type { WebgpuBinding } from '../../api/reflection.ts'
-import type { Reporter } from '../../diagnostics/reporter.ts'
-import type { Module, Resource } from '../../ir/module.ts'
+import type { BackEnd } from '../../ir/back-end.ts'
 import { removeDeadCode } from '../../passes/dead-code.ts'
 import { inlineEntryFunction } from '../text/inline-entry.ts'
 import { chooseElements } from '../text/resource-arrays.ts'
 import { removeTemporaries } from '../text/temporaries.ts'
+import { dropResources } from '../text/unused-resources.ts'
 import { raiseMemory } from './buffers/memory.ts'
 import { raiseTexelBuffers } from './buffers/texel-buffers.ts'
 import { printModule } from './print/index.ts'
@@ -19,17 +18,26 @@ import { joinLeaves, returnSourceStruct } from './raise/whole-values.ts'
 import { checkStage, checkSupport } from './support.ts'
 import { Target } from './target.ts'
 
-export interface WgslOutput {
-  text: string
-  /** For every resource that WebGPU can express, used or not; counters and push constants too. */
-  bindings: Map<Resource, WebgpuBinding>
-  /** The `GPUFeatureName`s that the device must have. */
-  features: string[]
+export const wgslBackEnd: BackEnd = {
+  isAskedFor: ({ wgsl = false }) => wgsl,
+  lowering: { keepsVariables: true, needsImageFormats: true },
+  takesOptimizedIr: false,
+  write({ module, unused, reflection, reflected, reporter }) {
+    dropResources(module, unused)
+    const target = new Target(module, reporter)
+    const wgsl = writeWgsl(target)
+    for (const [{ point }, entry] of target.bindings) {
+      const resource = reflected.get(point)
+      if (resource !== undefined) resource.webgpu = entry
+    }
+    reflection.webgpu = { features: [...target.deviceFeatures].sort() }
+    return { wgsl }
+  },
 }
 
-/** Writes a legalised module as WGSL, rewriting it in place on the way. */
-export function writeWgsl(module: Module, reporter: Reporter): WgslOutput {
-  const target = new Target(module, reporter)
+/** Rewrites the module in place on the way. */
+function writeWgsl(target: Target): string {
+  const { module } = target
   checkStage(target)
 
   // Only what the shader needs is held against it.
@@ -56,6 +64,5 @@ export function writeWgsl(module: Module, reporter: Reporter): WgslOutput {
   removeDeadCode(module, 'values')
   guardConstantExpressions(target)
 
-  const text = printModule(target)
-  return { text, bindings: target.bindings, features: [...target.deviceFeatures].sort() }
+  return printModule(target)
 }

@@ -1,4 +1,4 @@
-import type { Place } from '../../diagnostics/place.ts'
+import type { SourceRange } from '../../diagnostics/source-range.ts'
 import { lastAtOrBefore, type SourceFile } from '../../diagnostics/source-file.ts'
 import { emptyList } from '../../lists.ts'
 import type { Token } from './token.ts'
@@ -79,7 +79,7 @@ export class Locations {
     return this.inclusions[lastAtOrBefore(this.inclusions, location, (inclusion) => inclusion.base)]
   }
 
-  place(start: Location, end: Location = start): Place {
+  place(start: Location, end: Location = start): SourceRange {
     const { file, base, lineMarks } = this.inclusionOf(start)
     const { line, column } = file.pointAt(start - base)
     const last = end > start ? file.pointAt(Math.min(end - base, file.text.length) - 1) : { line, column: column - 1 }

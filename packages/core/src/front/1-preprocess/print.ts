@@ -1,4 +1,4 @@
-import type { Place } from '../../diagnostics/place.ts'
+import type { SourceRange } from '../../diagnostics/source-range.ts'
 import { quote } from './literals.ts'
 import { Scanner } from './scanner.ts'
 import type { TokenStream } from './token-stream.ts'
@@ -14,7 +14,7 @@ export function printTokens(stream: TokenStream): string {
   const pieces: string[] = []
   let file = stream.mainFileName
   let line = 1
-  let previous: Place | undefined
+  let previous: SourceRange | undefined
   let nextPragma = 0
   for (let position = 0; ; position++) {
     for (; nextPragma < pragmas.length && pragmas[nextPragma].position === position; nextPragma++) {
@@ -44,7 +44,7 @@ export function printTokens(stream: TokenStream): string {
   return pieces.join('')
 }
 
-function needsSpace(stream: TokenStream, position: number, previous: Place, place: Place): boolean {
+function needsSpace(stream: TokenStream, position: number, previous: SourceRange, place: SourceRange): boolean {
   const token = stream.tokenAt(position)
   const before = stream.tokenAt(position - 1)
   if (token.expansion === undefined && before.expansion === undefined) {

@@ -1,5 +1,5 @@
 import type { DiagnosticNote } from '../../api/diagnostic.ts'
-import { type Locator, noteAt, type Place } from '../../diagnostics/place.ts'
+import { type Locator, noteAt, type SourceRange } from '../../diagnostics/source-range.ts'
 import { type Position, WHOLE_FILE } from '../../diagnostics/span.ts'
 import { emptyList } from '../../lists.ts'
 import { type Location, Locations, type LooseToken, looseToken, useEnd, useStart } from './locations.ts'
@@ -111,7 +111,7 @@ export class TokenStream implements Locator {
     return looseToken(this.kinds[index], this.spelling(index), origin, undefined, false)
   }
 
-  place(start: Position, end: Position): Place {
+  place(start: Position, end: Position): SourceRange {
     const { locations } = this
     const first = this.tokenAt(start)
     const from = useStart(first)

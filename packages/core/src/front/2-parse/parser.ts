@@ -5,7 +5,7 @@ import type { Position, Where } from '../../diagnostics/span.ts'
 import { abbreviate } from '../1-preprocess/literals.ts'
 import type { TokenStream } from '../1-preprocess/token-stream.ts'
 import { spellPunctuator, Token } from '../1-preprocess/token.ts'
-import { type Entry, type Scope, Scopes, VALUE } from './scopes.ts'
+import { type Entry, type NameTable, Scopes, VALUE } from './scopes.ts'
 import type { FunctionSyntax } from './syntax.ts'
 
 /** Thrown once an error is recorded, and caught by the list of statements or declarations that is being read. */
@@ -29,7 +29,7 @@ export class Parser {
   /** What the name that `skipName` last passed means. */
   skipped: Entry = VALUE
   /** While the subject of a `template<…>` is read, the scope that takes its name. */
-  templateOwner: Scope | undefined = undefined
+  templateOwner: NameTable | undefined = undefined
   /** The names of all function templates, since the parser does not know the type before a dot. */
   readonly functionTemplates = new Set<string>()
   /** Functions that are declared within a function. They belong to the enclosing namespace. */

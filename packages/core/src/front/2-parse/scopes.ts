@@ -13,14 +13,14 @@ export enum Meaning {
 export interface Entry {
   readonly meaning: Meaning
   /** Of a namespace or a struct. */
-  readonly members: Scope | undefined
+  readonly members: NameTable | undefined
 }
 
-export interface Scope {
+export interface NameTable {
   readonly names: Map<string, Entry>
-  readonly parent: Scope | undefined
+  readonly parent: NameTable | undefined
   /** Base classes, and namespaces that are used. */
-  readonly imports: Scope[]
+  readonly imports: NameTable[]
 }
 
 export const VALUE: Entry = { meaning: Meaning.Value, members: undefined }
@@ -28,7 +28,7 @@ export const FUNCTION_TEMPLATE: Entry = { meaning: Meaning.FunctionTemplate, mem
 export const TYPE: Entry = { meaning: Meaning.Type, members: undefined }
 const TYPE_TEMPLATE: Entry = { meaning: Meaning.TypeTemplate, members: undefined }
 
-export function newScope(parent: Scope | undefined): Scope {
+export function newScope(parent: NameTable | undefined): NameTable {
   return { names: new Map(), parent, imports: emptyList() }
 }
 
@@ -37,32 +37,32 @@ export function newScope(parent: Scope | undefined): Scope {
  * recorded only where it hides something else, and a block gets a scope only then, so most look-ups are one step.
  */
 export class Scopes {
-  readonly global: Scope = newScope(undefined)
-  current: Scope = this.global
+  readonly global: NameTable = newScope(undefined)
+  current: NameTable = this.global
   /** The `current` of the enclosing block. While they are equal, this block has no scope of its own yet. */
-  enclosing: Scope | undefined = undefined
+  enclosing: NameTable | undefined = undefined
 
   /** Returns what `leave` needs. */
-  enterBlock(): Scope | undefined {
+  enterBlock(): NameTable | undefined {
     const { enclosing } = this
     this.enclosing = this.current
     return enclosing
   }
 
   /** Enters a namespace or a struct. */
-  enter(scope: Scope): Scope | undefined {
+  enter(scope: NameTable): NameTable | undefined {
     const outer = this.enterBlock()
     this.current = { names: scope.names, parent: this.current, imports: scope.imports }
     return outer
   }
 
-  leave(outer: Scope | undefined): void {
+  leave(outer: NameTable | undefined): void {
     this.current = this.enclosing ?? this.global
     this.enclosing = outer
   }
 
   /** The scope that takes this block's declarations. */
-  own(): Scope {
+  own(): NameTable {
     if (this.current === this.enclosing) this.current = newScope(this.current)
     return this.current
   }
@@ -72,7 +72,7 @@ export class Scopes {
   }
 
   find(name: string): Entry {
-    for (let scope: Scope | undefined = this.current; scope !== undefined; scope = scope.parent) {
+    for (let scope: NameTable | undefined = this.current; scope !== undefined; scope = scope.parent) {
       const entry = scope.imports.length === 0 ? scope.names.get(name) : findWithin(scope, name)
       if (entry !== undefined) return entry
     }
@@ -92,7 +92,7 @@ export class Scopes {
 /** A search through imports gives up after this many, so that a long chain of bases costs no more than a short one. */
 const MOST_IMPORTS = 64
 
-function findWithin(scope: Scope, name: string): Entry | undefined {
+function findWithin(scope: NameTable, name: string): Entry | undefined {
   const own = scope.names.get(name)
   if (own !== undefined || scope.imports.length === 0) return own
   const waiting = scope.imports.slice(-MOST_IMPORTS)

@@ -4,17 +4,13 @@ import type { CompileOptions } from '../../api/options.ts'
 import { MOST_RESOURCE_ELEMENTS } from '../../api/webgpu-arrays.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import { findAttribute } from '../../hlsl/types/types.ts'
-import type { Resource } from '../../ir/module.ts'
+import type { BindingPoint } from '../../ir/module.ts'
 import { type RegisterClass, registerClassOf, type ResourceDeclaration, resourceKindOf } from './resources.ts'
 
-/** A declaration, with what lowering made of it. */
-export interface DeclaredResource {
-  readonly declaration: ResourceDeclaration
-  readonly resource: Resource
-}
-
 /** A descriptor: a resource, or the hidden counter of one. */
-export interface Descriptor extends DeclaredResource {
+export interface Descriptor {
+  readonly declaration: ResourceDeclaration
+  readonly point: BindingPoint
   readonly isCounter: boolean
   readonly isUsed: boolean
   readonly set: number
@@ -27,14 +23,14 @@ const HIGHEST_NUMBER = 2 ** 32 - 1
 
 /** In the order in which they take free numbers. The counter of a plain `RWStructuredBuffer` exists only if used. */
 export function listDescriptors(
-  resources: readonly DeclaredResource[],
-  used: ReadonlySet<Resource>,
+  declarations: readonly ResourceDeclaration[],
+  used: ReadonlySet<BindingPoint>,
   reporter: Reporter,
 ): Descriptor[] {
   const descriptors: Descriptor[] = []
   const lateCounters: Descriptor[] = []
   const taken = new Map<readonly ResourceDeclaration[], Record<RegisterClass | 'all', number>>()
-  for (const { declaration, resource } of resources) {
+  for (const declaration of declarations) {
     if (declaration.role !== 'descriptor') continue
     const ownClass = registerClassOf(declaration.type)
     const before = taken.get(declaration.siblings) ?? { b: 0, t: 0, s: 0, u: 0, all: 0 }
@@ -45,9 +41,9 @@ export function listDescriptors(
     const registerClass = isRegisterClass(register?.registerClass) ? register.registerClass : ownClass
     descriptors.push({
       declaration,
-      resource,
+      point: declaration.point,
       isCounter: false,
-      isUsed: used.has(resource),
+      isUsed: used.has(declaration.point),
       set,
       explicit: binding === undefined ? undefined : binding + before.all,
       register: register && { registerClass, index: register.index + before[ownClass] },
@@ -57,11 +53,11 @@ export function listDescriptors(
       before.all++
       taken.set(declaration.siblings, before)
     }
-    const { counter } = resource
+    const counter = declaration.counterPoint
     if (counter === undefined) continue
     const [explicit] = numbersOf(declaration, 'vk::counter_binding', reporter)
     const isUsed = used.has(counter)
-    const descriptor = { declaration, resource: counter, isCounter: true, isUsed, set, explicit, register: undefined }
+    const descriptor = { declaration, point: counter, isCounter: true, isUsed, set, explicit, register: undefined }
     if (declaration.type.traits.queue !== undefined || explicit !== undefined) descriptors.push(descriptor)
     else if (isUsed) lateCounters.push(descriptor)
   }
@@ -167,8 +163,8 @@ export function assignBindings(
   }
   const unnumbered: Descriptor[] = []
   for (const descriptor of descriptors) {
-    const { resource, explicit, register, set } = descriptor
-    resource.set = set
+    const { point, explicit, register, set } = descriptor
+    point.set = set
     const number = explicit ?? register?.index
     if (number === undefined) {
       unnumbered.push(descriptor)
@@ -177,22 +173,22 @@ export function assignBindings(
     const shift = explicit === undefined ? options.bindingShift?.[register!.registerClass] : 0
     const binding = number + (ruleShift(descriptor) ?? shift ?? 0)
     if (binding > HIGHEST_NUMBER || set > HIGHEST_NUMBER) {
-      reporter.fail('bad-binding', `the binding of '${resource.name}' does not fit in 32 bits`, descriptor.declaration)
+      reporter.fail('bad-binding', `the binding of '${point.name}' does not fit in 32 bits`, descriptor.declaration)
     }
-    warnOfCollision(numbering.rivalOf(descriptor, binding), descriptor, binding, reporter)
-    resource.binding = numbering.take(descriptor, binding)
+    if (options.spirv ?? true) warnOfCollision(numbering.rivalOf(descriptor, binding), descriptor, binding, reporter)
+    point.binding = numbering.take(descriptor, binding)
   }
   for (const descriptor of unnumbered) {
-    descriptor.resource.binding = numbering.takeFree(descriptor, ruleShift(descriptor) ?? 0)
+    descriptor.point.binding = numbering.takeFree(descriptor, ruleShift(descriptor) ?? 0)
   }
 }
 
 function warnOfCollision(first: Descriptor | undefined, second: Descriptor, binding: number, reporter: Reporter): void {
   if (!first?.isUsed || !second.isUsed || isTextureAndSampler(first, second)) return
   const message =
-    `'${second.resource.name}' and '${first.resource.name}' are both at set ${second.set}, binding ${binding} in ` +
+    `'${second.point.name}' and '${first.point.name}' are both at set ${second.set}, binding ${binding} in ` +
     `SPIR-V; move the register classes apart with the option 'bindingShift', or use [[vk::binding]]`
-  const note = { message: `'${first.resource.name}' is declared here`, where: first.declaration }
+  const note = { message: `'${first.point.name}' is declared here`, where: first.declaration }
   reporter.warn('binding-collision', message, second.declaration, [note])
 }
 
@@ -200,8 +196,8 @@ const WEBGPU_SHIFTS: Record<RegisterClass, number> = { b: 0, t: 100, s: 200, u: 
 const SAMPLER_MOVE = WEBGPU_SHIFTS.s
 
 /** An array that is unbounded or too long has no entries, and keeps only its first number. */
-function webgpuSpan({ resource }: Descriptor): number {
-  const count = resource.dimensions.reduce((product, length) => product * length, 1)
+function webgpuSpan({ declaration }: Descriptor): number {
+  const count = declaration.dimensions.reduce((product, length) => product * length, 1)
   return count >= 1 && count <= MOST_RESOURCE_ELEMENTS ? count : 1
 }
 
@@ -213,7 +209,7 @@ function readinessToMove(descriptor: Descriptor): number {
 /** `pushConstants` stand in as a uniform buffer, at a number of its own in group 0. */
 export function assignWebgpuBindings(
   descriptors: readonly Descriptor[],
-  pushConstants: readonly DeclaredResource[],
+  pushConstants: readonly ResourceDeclaration[],
   options: CompileOptions,
 ): void {
   const numbering = new Numbering(webgpuSpan)
@@ -223,7 +219,7 @@ export function assignWebgpuBindings(
   const place = (descriptor: Descriptor, binding: number): void => {
     const { traits } = descriptor.declaration.type
     const samplerBinding = traits.isCombined ? numbering.takeFree(descriptor, binding + SAMPLER_MOVE) : binding
-    descriptor.resource.webgpu = { group: descriptor.set, binding, samplerBinding }
+    descriptor.point.webgpu = { group: descriptor.set, binding, samplerBinding }
   }
   const numbered = descriptors.filter((descriptor) => wantedBy(descriptor) !== undefined)
   const displaced: Descriptor[] = []
@@ -238,8 +234,16 @@ export function assignWebgpuBindings(
   for (const descriptor of descriptors) {
     if (wantedBy(descriptor) === undefined) place(descriptor, numbering.takeFree(descriptor, 0))
   }
-  for (const declared of pushConstants) {
-    const descriptor = { ...declared, isCounter: false, isUsed: true, set: 0, explicit: undefined, register: undefined }
+  for (const declaration of pushConstants) {
+    const descriptor = {
+      declaration,
+      point: declaration.point,
+      isCounter: false,
+      isUsed: true,
+      set: 0,
+      explicit: undefined,
+      register: undefined,
+    }
     place(descriptor, numbering.takeFree(descriptor, PUSH_CONSTANT_BINDING))
   }
 }

@@ -10,17 +10,17 @@ import type { Descriptor } from './bindings.ts'
 import { bufferLayoutOf, type ResourceDeclaration, resourceKindOf } from './resources.ts'
 
 export function reflectDescriptor(descriptor: Descriptor, options: CompileOptions): Resource {
-  const { declaration, resource, isCounter, isUsed } = descriptor
+  const { declaration, point, isCounter, isUsed } = descriptor
   const { dimensions } = declaration
   const reflected: Resource = {
-    name: resource.name,
+    name: point.name,
     type: isCounter ? 'int' : declaration.spelling,
     kind: resourceKindOf(declaration),
-    set: resource.set,
-    binding: resource.binding,
+    set: point.set,
+    binding: point.binding,
     count: dimensions.includes(0) ? 'unbounded' : dimensions.reduce((product, length) => product * length, 1),
     used: isUsed,
-    writable: resource.isWritable,
+    writable: declaration.type.traits.isWritable,
   }
   const layout = isCounter ? { type: 'int', size: 4 } : reflectBuffer(declaration, options)
   if (layout !== undefined) reflected.layout = layout

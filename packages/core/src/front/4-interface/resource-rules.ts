@@ -4,19 +4,19 @@ import type { Reporter } from '../../diagnostics/reporter.ts'
 import { DOUBLE } from '../../hlsl/types/numeric.ts'
 import { texelScalarOf } from '../../hlsl/types/texels.ts'
 import { findAttribute } from '../../hlsl/types/types.ts'
-import type { Resource } from '../../ir/module.ts'
-import type { DeclaredResource } from './bindings.ts'
+import type { BindingPoint } from '../../ir/module.ts'
+import type { ResourceDeclaration } from './resources.ts'
 
 const RAY_STAGES: readonly Stage[] = ['raygeneration', 'intersection', 'anyhit', 'closesthit', 'miss', 'callable']
 
 export function requireSuppliable(
-  resources: readonly DeclaredResource[],
-  used: ReadonlySet<Resource>,
+  declarations: readonly ResourceDeclaration[],
+  used: ReadonlySet<BindingPoint>,
   stage: Stage,
   reporter: Reporter,
 ): void {
-  for (const { declaration, resource } of resources) {
-    if (!used.has(resource)) continue
+  for (const declaration of declarations) {
+    if (!used.has(declaration.point)) continue
     const { name, role, type } = declaration
     if (role === 'shaderRecord' && !RAY_STAGES.includes(stage)) {
       reporter.fail('wrong-stage', `the shader record '${name}' is only available in ray-tracing shaders`, declaration)
@@ -37,15 +37,15 @@ export function requireSuppliable(
 
 /** The block that the entry point uses, or else the first. */
 export function choosePushConstants(
-  resources: readonly DeclaredResource[],
-  used: ReadonlySet<Resource>,
+  declarations: readonly ResourceDeclaration[],
+  used: ReadonlySet<BindingPoint>,
   reporter: Reporter,
-): DeclaredResource | undefined {
-  const blocks = resources.filter(({ declaration }) => declaration.role === 'pushConstant')
-  const [first, second] = blocks.filter(({ resource }) => used.has(resource))
+): ResourceDeclaration | undefined {
+  const blocks = declarations.filter(({ role }) => role === 'pushConstant')
+  const [first, second] = blocks.filter(({ point }) => used.has(point))
   if (second !== undefined) {
-    const message = `a shader has one block of push constants, and this one already uses '${first.declaration.name}'`
-    reporter.fail('bad-binding', message, second.declaration)
+    const message = `a shader has one block of push constants, and this one already uses '${first.name}'`
+    reporter.fail('bad-binding', message, second)
   }
   return first ?? blocks[0]
 }

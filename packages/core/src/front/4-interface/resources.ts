@@ -22,6 +22,7 @@ import {
   type Type,
   typeName,
 } from '../../hlsl/types/types.ts'
+import { type BindingPoint, createBindingPoint } from '../../ir/module.ts'
 import type { BufferBlock, FunctionDefinition, Program, Variable } from '../3-check/tree.ts'
 import { isUniformParameter } from './stage/index.ts'
 
@@ -39,6 +40,9 @@ export interface ResourceDeclaration extends Span {
   readonly registers: readonly Register[]
   /** For a member of a struct: the resources of the same variable, which take the bindings after each other's. */
   readonly siblings: readonly ResourceDeclaration[]
+  readonly point: BindingPoint
+  /** For the hidden counter of a structured buffer that is written. */
+  readonly counterPoint: BindingPoint | undefined
 }
 
 /** Where a uniform variable, or a part of it, ended up. */
@@ -206,8 +210,22 @@ function declare(
   role: ResourceDeclaration['role'],
   { attributes, registers, start, end }: Span & Pick<Declared, 'attributes' | 'registers'>,
 ): ResourceDeclaration {
-  const modifiers = Modifier.None
-  return { name, type, spelling, dimensions: NONE, role, modifiers, attributes, registers, siblings: NONE, start, end }
+  const hasCounter = type.traits.family === 'structuredBuffer' && type.traits.isWritable
+  return {
+    name,
+    type,
+    spelling,
+    dimensions: NONE,
+    role,
+    modifiers: Modifier.None,
+    attributes,
+    registers,
+    siblings: NONE,
+    point: createBindingPoint(name),
+    counterPoint: hasCounter ? createBindingPoint(`counter.var.${name}`) : undefined,
+    start,
+    end,
+  }
 }
 
 const PACKINGS: Record<BufferLayoutRules, { uniform: Packing; texture: Packing; storage: Packing }> = {

@@ -1,39 +1,37 @@
 import type { CompileOptions } from '../../api/options.ts'
-import type { Reflection } from '../../api/reflection.ts'
+import type { BuiltinVarying } from '../../api/reflection.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
+import { type LoweringStyle, PLAIN_LOWERING } from '../../ir/back-end.ts'
 import type { Module } from '../../ir/module.ts'
 import { Op } from '../../ir/ops.ts'
 import type { Scalar } from '../../ir/payloads.ts'
-import type { ConstantEvaluator, Program } from '../3-check/tree.ts'
-import type { DeclaredResource } from '../4-interface/bindings.ts'
-import { planResources } from '../4-interface/resources.ts'
-import type { EntryPoint } from '../4-interface/stage/index.ts'
+import type { ConstantEvaluator } from '../3-check/tree.ts'
+import type { InterfacePlan } from '../4-interface/index.ts'
 import { lowerValue } from './expressions.ts'
-import { Lowering, type Target } from './lowering.ts'
+import { Lowering } from './lowering.ts'
 import { StageLowering } from './stage/index.ts'
 import { Uniforms } from './uniforms.ts'
 
 export interface LoweredEntryPoint {
   readonly module: Module
-  readonly resources: DeclaredResource[]
-  reflectStage(): Pick<Reflection, 'inputs' | 'outputs' | 'builtins'>
+  /** Those that intrinsics read, and no parameter stands for. */
+  readonly implicitBuiltins: BuiltinVarying[]
 }
 
 /** Turns an entry point, and only what it can reach, into IR. */
 export function lower(
-  program: Program,
-  entry: EntryPoint,
-  target: Target,
+  plan: InterfacePlan,
+  style: LoweringStyle,
   options: CompileOptions,
   reporter: Reporter,
 ): LoweredEntryPoint {
-  const context = new Lowering(program, entry.stage, target, options, reporter)
-  context.uniforms = new Uniforms(context, planResources(program, entry.definition, reporter))
-  const stage = new StageLowering(context, entry)
+  const context = new Lowering(plan.program, plan.entry.stage, style, options, reporter)
+  context.uniforms = new Uniforms(context, plan.resources)
+  const stage = new StageLowering(context, plan.entry)
   context.stageServices = stage
-  stage.lowerEntry()
+  stage.lowerEntry(plan.stage)
   reporter.failIfErrors()
-  return { module: context.module, resources: context.uniforms.resources, reflectStage: () => stage.reflect() }
+  return { module: context.module, implicitBuiltins: stage.implicitBuiltins }
 }
 
 /** The checker's constants are lowered into a module of their own, so that the compiler has one constant folder. */
@@ -43,7 +41,7 @@ export function createEvaluator(options: CompileOptions, reporter: Reporter): Co
     context ??= new Lowering(
       { globals: [], blocks: [], functions: [], variableCount: 0 },
       'compute',
-      'spirv',
+      PLAIN_LOWERING,
       options,
       reporter,
     )

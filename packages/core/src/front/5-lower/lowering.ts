@@ -5,6 +5,7 @@ import type { Where } from '../../diagnostics/span.ts'
 import type { EmitContext } from '../../hlsl/emit/context.ts'
 import type { Place } from '../../hlsl/emit/place.ts'
 import type { Type } from '../../hlsl/types/types.ts'
+import type { LoweringStyle } from '../../ir/back-end.ts'
 import { Builder } from '../../ir/builder.ts'
 import { type Global, type Instruction, Module } from '../../ir/module.ts'
 import type * as ir from '../../ir/types.ts'
@@ -18,15 +19,12 @@ import type { StageLowering } from './stage/index.ts'
 import { newRayQuery, type Uniforms } from './uniforms.ts'
 import { placeOfVariable, type StaticVariable } from './variables.ts'
 
-/** WGSL is read by people, so for it every variable of the source stays a variable. */
-export type Target = 'spirv' | 'wgsl'
-
 /** The state of lowering one entry point. */
 export class Lowering implements EmitContext {
   readonly program: Program
   readonly options: CompileOptions
   readonly reporter: Reporter
-  readonly target: Target
+  readonly style: LoweringStyle
   readonly module: Module
   readonly builder: Builder
   readonly types: TypeLowering
@@ -47,11 +45,11 @@ export class Lowering implements EmitContext {
   /** Constant parts make no instruction, but take as long. */
   private flattenedParts = 0
 
-  constructor(program: Program, stage: Stage, target: Target, options: CompileOptions, reporter: Reporter) {
+  constructor(program: Program, stage: Stage, style: LoweringStyle, options: CompileOptions, reporter: Reporter) {
     this.program = program
     this.options = options
     this.reporter = reporter
-    this.target = target
+    this.style = style
     this.variablePlaces = objectTable(program.variableCount)
     this.module = new Module(stage)
     this.builder = new Builder(this.module)

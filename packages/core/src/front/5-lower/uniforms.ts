@@ -4,11 +4,11 @@ import type { MemoryLayout } from '../../hlsl/types/layout.ts'
 import { Modifier } from '../../hlsl/types/modifiers.ts'
 import { isBlockObject } from '../../hlsl/types/objects.ts'
 import type { ArrayType, Field, Type } from '../../hlsl/types/types.ts'
-import type { Instruction, Resource } from '../../ir/module.ts'
+import { createBindingPoint, type Instruction, type Resource } from '../../ir/module.ts'
 import { Op } from '../../ir/ops.ts'
 import { RAY_QUERY } from '../../ir/types.ts'
 import type { Variable } from '../3-check/tree.ts'
-import { type DeclaredResource, numbersOf } from '../4-interface/bindings.ts'
+import { numbersOf } from '../4-interface/bindings.ts'
 import { imageFormatOf } from '../4-interface/image-formats.ts'
 import {
   bufferLayoutOf,
@@ -20,7 +20,8 @@ import type { Lowering } from './lowering.ts'
 import { inRange } from './places/basic-places.ts'
 import { blockPlace } from './places/buffer-place.ts'
 
-interface LoweredResource extends DeclaredResource {
+interface LoweredResource {
+  readonly resource: Resource
   /** For a constant buffer. */
   readonly layout: MemoryLayout | undefined
   block: Place | undefined
@@ -38,13 +39,9 @@ export class Uniforms {
     for (const declaration of plan.declarations) this.lowered.set(declaration, this.lower(declaration))
   }
 
-  get resources(): DeclaredResource[] {
-    return [...this.lowered.values()]
-  }
-
   private lower(declaration: ResourceDeclaration): LoweredResource {
-    const { types, options, reporter, module, target } = this.context
-    const { name, type, role, dimensions, start } = declaration
+    const { types, options, reporter, module, style } = this.context
+    const { name, type, role, dimensions, point, counterPoint, start } = declaration
     const { traits } = type
     const layout = isBlockObject(traits) ? bufferLayoutOf(type, role, options) : undefined
     const fault = (traits.family === 'structuredBuffer' ? types.bufferLayout(type) : layout)?.fault
@@ -60,22 +57,20 @@ export class Uniforms {
       isCoherent: (declaration.modifiers & Modifier.GloballyCoherent) !== 0,
       isRasterizerOrdered: traits.isRasterizerOrdered,
       isComparison: traits.isComparison,
-      format: imageFormatOf(declaration, target === 'wgsl', reporter),
+      format: imageFormatOf(declaration, style.needsImageFormats, reporter),
       inputAttachmentIndex:
         traits.dimension === 'subpass'
           ? (numbersOf(declaration, 'vk::input_attachment_index', reporter)[0] ?? 0)
           : undefined,
       counter: undefined,
-      set: 0,
-      binding: 0,
-      webgpu: undefined,
+      point,
       at: start,
     }
-    if (traits.family === 'structuredBuffer' && traits.isWritable) {
-      resource.counter = { ...resource, name: `counter.var.${name}`, type: types.counter() }
+    if (counterPoint !== undefined) {
+      resource.counter = { ...resource, name: counterPoint.name, point: counterPoint, type: types.counter() }
     }
     module.resources.push(resource)
-    return { declaration, resource, layout, block: undefined }
+    return { resource, layout, block: undefined }
   }
 
   placeOf(variable: Variable): Place {
@@ -184,9 +179,7 @@ export function newRayQuery({ builder, module }: Lowering): Instruction {
     format: 'Unknown',
     inputAttachmentIndex: undefined,
     counter: undefined,
-    set: 0,
-    binding: 0,
-    webgpu: undefined,
+    point: createBindingPoint('rayQuery'),
     at: builder.at,
   }
   module.resources.push(resource)

@@ -115,7 +115,7 @@ export function declareLocal(context: Lowering, variable: Variable): void {
 /** A variable that keeps its first value needs no memory, which spares the optimiser most of its work. */
 export function bindLocal(context: Lowering, variable: Variable, value: Instruction): void {
   const { type, name, isWritten, isIndexed } = variable
-  const keepsName = context.target === 'wgsl' && value.op !== Op.Parameter
+  const keepsName = context.style.keepsVariables && value.op !== Op.Parameter
   const needsAddress = isIndexed && !isConstant(value.op) && value.type.kind !== 'vector' && !holdsObjects(type)
   let place: Place
   if (isWritten || needsAddress || (keepsName && !holdsObjects(type))) {

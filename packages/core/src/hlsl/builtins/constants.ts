@@ -10,7 +10,7 @@ export enum BarrierFlag {
   GroupSync = 1,
 }
 
-export enum Scope {
+export enum ClockScope {
   Device = 1,
   Subgroup = 3,
 }
@@ -47,9 +47,9 @@ const CONSTANTS: Record<string, number> = {
   DEVICE_SCOPE: 4,
 
   'vk::CrossDeviceScope': 0,
-  'vk::DeviceScope': Scope.Device,
+  'vk::DeviceScope': ClockScope.Device,
   'vk::WorkgroupScope': 2,
-  'vk::SubgroupScope': Scope.Subgroup,
+  'vk::SubgroupScope': ClockScope.Subgroup,
   'vk::InvocationScope': 4,
   'vk::QueueFamilyScope': 5,
 }

@@ -1,5 +1,5 @@
 /** The lines of a printed tree, and the kinds of node that every part of the printer makes. */
-import type { Locator } from '../../diagnostics/place.ts'
+import type { Locator } from '../../diagnostics/source-range.ts'
 import type { Span } from '../../diagnostics/span.ts'
 import { INT, type NumericType } from '../../hlsl/types/numeric.ts'
 import type { Field, Type } from '../../hlsl/types/types.ts'

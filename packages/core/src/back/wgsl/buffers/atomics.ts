@@ -3,7 +3,7 @@ import { Op } from '../../../ir/ops.ts'
 import type { AtomicOperation } from '../../../ir/payloads.ts'
 import { BOOL, plainMember, scalarOf, U32, VOID } from '../../../ir/types.ts'
 import type { Target } from '../target.ts'
-import { atomicScalar, type Place } from './places.ts'
+import { atomicScalar, type BufferPlace } from './places.ts'
 import { RawPlace } from './raw-place.ts'
 
 const ATOMIC_FUNCTIONS: Record<AtomicOperation, string> = {
@@ -17,7 +17,7 @@ const ATOMIC_FUNCTIONS: Record<AtomicOperation, string> = {
   compareExchange: 'atomicCompareExchangeWeak',
 }
 
-export function raiseAtomic(target: Target, { operands, data, at }: Instruction, place: Place): Instruction {
+export function raiseAtomic(target: Target, { operands, data, at }: Instruction, place: BufferPlace): Instruction {
   const { builder } = target
   const operation = data as AtomicOperation
   const scalar = scalarOf(place.type)

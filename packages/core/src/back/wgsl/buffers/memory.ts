@@ -9,7 +9,7 @@ import { declareElements, elementIndex } from '../../text/resource-arrays.ts'
 import { missingForResource } from '../support.ts'
 import type { Target } from '../target.ts'
 import { raiseAtomic } from './atomics.ts'
-import { type Place, placeOf, UnwrappedBlock } from './places.ts'
+import { type BufferPlace, placeOf, UnwrappedBlock } from './places.ts'
 import { RawPlace } from './raw-place.ts'
 import { type AtomicPaths, extentOf, type Shape, Shapes } from './shapes.ts'
 
@@ -29,8 +29,8 @@ export function raiseMemory(target: Target, texelBlocks: Map<Resource, StructTyp
   const { module, builder } = target
   const usage = findUsage(target)
   const shapes = new Shapes(target)
-  const roots = new Map<Memory, Place[]>()
-  const places = new Map<Instruction, Place>()
+  const roots = new Map<Memory, BufferPlace[]>()
+  const places = new Map<Instruction, BufferPlace>()
 
   for (const { pointer } of module.globals.slice()) {
     if (!usage.atomics.has(pointer)) continue
@@ -42,7 +42,7 @@ export function raiseMemory(target: Target, texelBlocks: Map<Resource, StructTyp
     if (missingForResource(owner) !== undefined) continue
     for (const resource of owner.counter === undefined ? [owner] : [owner, owner.counter]) {
       const block = resource.type.kind === 'buffer' ? resource.type.block : texelBlocks.get(resource)
-      if (block === undefined || resource.webgpu === undefined) continue
+      if (block === undefined || resource.point.webgpu === undefined) continue
       const name = resource === owner ? variableName(resource, block) : `${owner.name}_counter`
       const elements = declareBuffer(target, shapes, usage, resource, block, name)
       if (elements.length > 0) roots.set(resource, elements)
@@ -126,8 +126,8 @@ function declareBuffer(
   resource: Resource,
   block: StructType,
   name: string,
-): Place[] {
-  const { group, binding } = resource.webgpu!
+): BufferPlace[] {
+  const { group, binding } = resource.point.webgpu!
   const isUniform = resource.bufferKind === 'uniform' || resource.bufferKind === 'pushConstant'
   const isWritable = resource.isWritable && target.module.stage !== 'vertex'
   const atomics = usage.atomics.get(resource)
@@ -144,7 +144,7 @@ function declareBuffer(
 
   const storageSpace = isWritable ? '<storage, read_write>' : '<storage, read>'
   const addressSpace = isUniform ? '<uniform>' : storageSpace
-  const declare = (type: Type, stored: Shape): Place[] =>
+  const declare = (type: Type, stored: Shape): BufferPlace[] =>
     declareElements(resource, name, (elementName, index) => {
       const variable = { group, binding: binding + index, addressSpace, typeName: undefined, isWritable }
       return placeOf(target, type, stored, target.bind(elementName, stored.type, resource.at, variable))
@@ -168,7 +168,7 @@ function rawWords(target: Target, shapes: Shapes, block: StructType, isUniform: 
   return { kind: 'array', type: array, size: count * size, align: size, element, isPadded: false }
 }
 
-function arrayLength(target: Target, block: Place): Instruction {
+function arrayLength(target: Target, block: BufferPlace): Instruction {
   const { builder } = target
   const { members } = block.type as StructType
   if (!(block instanceof RawPlace)) {

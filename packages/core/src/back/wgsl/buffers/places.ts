@@ -5,7 +5,7 @@ import { type MatrixType, partCount, partType, type ScalarType, type Type, U32, 
 import type { Target } from '../target.ts'
 import { type Shape, transposeOf } from './shapes.ts'
 
-export abstract class Place {
+export abstract class BufferPlace {
   protected readonly target: Target
   /** Of the value. */
   readonly type: Type
@@ -15,7 +15,7 @@ export abstract class Place {
     this.type = type
   }
 
-  abstract part(index: Instruction): Place
+  abstract part(index: Instruction): BufferPlace
 
   /** What an atomic operation or `arrayLength` takes. */
   pointer(): Instruction {
@@ -31,7 +31,7 @@ export abstract class Place {
     for (let i = 0; i < partCount(this.type); i++) this.partAt(i).store(this.target.builder.extract(value, i))
   }
 
-  partAt(index: number): Place {
+  partAt(index: number): BufferPlace {
     return this.part(this.target.module.constants.uint(index))
   }
 
@@ -40,7 +40,7 @@ export abstract class Place {
   }
 }
 
-export function placeOf(target: Target, type: Type, shape: Shape, pointer: Instruction): Place {
+export function placeOf(target: Target, type: Type, shape: Shape, pointer: Instruction): BufferPlace {
   if (shape.kind !== 'transposed') return new ShapedPlace(target, type, shape, pointer)
   return new TransposedMatrix(target, type, placeOf(target, transposeOf(type as MatrixType), shape.rows, pointer))
 }
@@ -50,7 +50,7 @@ export function atomicScalar(type: Type): Type {
   return (type as ScalarType).class === 'int' ? type : U32
 }
 
-class ShapedPlace extends Place {
+class ShapedPlace extends BufferPlace {
   private readonly shape: Shape
   private readonly address: Instruction
 
@@ -64,7 +64,7 @@ class ShapedPlace extends Place {
     return this.address
   }
 
-  part(index: Instruction): Place {
+  part(index: Instruction): BufferPlace {
     const { target, shape, address } = this
     const { builder } = target
     const { constants } = builder
@@ -98,50 +98,50 @@ class ShapedPlace extends Place {
   }
 }
 
-function directPlace(target: Target, pointer: Instruction): Place {
+function directPlace(target: Target, pointer: Instruction): BufferPlace {
   return new ShapedPlace(target, pointer.type, { kind: 'direct', type: pointer.type, size: 0, align: 0 }, pointer)
 }
 
 /** A block whose one member is declared with no struct around it. */
-export class UnwrappedBlock extends Place {
-  private readonly member: Place
+export class UnwrappedBlock extends BufferPlace {
+  private readonly member: BufferPlace
 
-  constructor(target: Target, type: Type, member: Place) {
+  constructor(target: Target, type: Type, member: BufferPlace) {
     super(target, type)
     this.member = member
   }
 
-  part(): Place {
+  part(): BufferPlace {
     return this.member
   }
 }
 
-class ScatteredVector extends Place {
-  private readonly components: Place[]
+class ScatteredVector extends BufferPlace {
+  private readonly components: BufferPlace[]
 
-  constructor(target: Target, type: Type, components: Place[]) {
+  constructor(target: Target, type: Type, components: BufferPlace[]) {
     super(target, type)
     this.components = components
   }
 
-  part(index: Instruction): Place {
+  part(index: Instruction): BufferPlace {
     const known = index.op === Op.Constant ? this.components[index.data as number] : undefined
     return known ?? new ChosenComponent(this.target, this, index)
   }
 }
 
 /** Only in uniform buffers, so never stored to. */
-class ChosenComponent extends Place {
-  private readonly vector: Place
+class ChosenComponent extends BufferPlace {
+  private readonly vector: BufferPlace
   private readonly index: Instruction
 
-  constructor(target: Target, vector: Place, index: Instruction) {
+  constructor(target: Target, vector: BufferPlace, index: Instruction) {
     super(target, partType(vector.type, 0))
     this.vector = vector
     this.index = index
   }
 
-  part(): Place {
+  part(): BufferPlace {
     return this
   }
 
@@ -150,15 +150,15 @@ class ChosenComponent extends Place {
   }
 }
 
-class TransposedMatrix extends Place {
-  private readonly rows: Place
+class TransposedMatrix extends BufferPlace {
+  private readonly rows: BufferPlace
 
-  constructor(target: Target, type: Type, rows: Place) {
+  constructor(target: Target, type: Type, rows: BufferPlace) {
     super(target, type)
     this.rows = rows
   }
 
-  part(index: Instruction): Place {
+  part(index: Instruction): BufferPlace {
     return new TransposedColumn(this.target, this.typeOfPart(index), this.rows, index)
   }
 
@@ -171,17 +171,17 @@ class TransposedMatrix extends Place {
   }
 }
 
-class TransposedColumn extends Place {
-  private readonly rows: Place
+class TransposedColumn extends BufferPlace {
+  private readonly rows: BufferPlace
   private readonly column: Instruction
 
-  constructor(target: Target, type: Type, rows: Place, column: Instruction) {
+  constructor(target: Target, type: Type, rows: BufferPlace, column: Instruction) {
     super(target, type)
     this.rows = rows
     this.column = column
   }
 
-  part(row: Instruction): Place {
+  part(row: Instruction): BufferPlace {
     return this.rows.part(row).part(this.column)
   }
 }

@@ -2,7 +2,7 @@ import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { F16, scalarOf, type StructMember, type Type, U32, vectorOf } from '../../../ir/types.ts'
 import type { Target } from '../target.ts'
-import { Place } from './places.ts'
+import { BufferPlace } from './places.ts'
 
 interface Term {
   readonly index: Instruction
@@ -22,17 +22,17 @@ interface Address {
 const BLOCK_START: Address = { offset: 0, terms: [], member: undefined, componentStride: 0 }
 
 /** A value in a buffer that is declared as plain words: `vec4u`s in a uniform buffer, else `u32`s. */
-export class RawPlace extends Place {
-  readonly words: Place
+export class RawPlace extends BufferPlace {
+  readonly words: BufferPlace
   private readonly address: Address
 
-  constructor(target: Target, type: Type, words: Place, address = BLOCK_START) {
+  constructor(target: Target, type: Type, words: BufferPlace, address = BLOCK_START) {
     super(target, type)
     this.words = words
     this.address = address
   }
 
-  part(index: Instruction): Place {
+  part(index: Instruction): BufferPlace {
     const { target, type, words, address } = this
     const partType = this.typeOfPart(index)
     if (type.kind === 'struct') {
@@ -72,7 +72,7 @@ export class RawPlace extends Place {
     this.word().store(target.builder.bitcast(value, U32))
   }
 
-  private word(): Place {
+  private word(): BufferPlace {
     if (this.words.type.kind === 'array' && this.words.type.element === U32) return this.words.part(this.indexOf(4))
     return this.words.part(this.indexOf(16)).part(this.indexWithin(16, 4))
   }

@@ -48,7 +48,8 @@ export function declareHandles(target: Target): Handles {
   }
 
   for (const resource of target.module.resources) {
-    const { type, webgpu } = resource
+    const { type } = resource
+    const { webgpu } = resource.point
     if (type.kind === 'buffer' || isTexelBuffer(resource)) continue
     if (webgpu === undefined || missingForResource(resource) !== undefined) continue
     const usage = usages.get(resource)

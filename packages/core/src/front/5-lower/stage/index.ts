@@ -1,4 +1,5 @@
 /** The wrapper that calls the user's entry function, moving the stage's inputs in and its outputs out. */
+import type { BuiltinVarying } from '../../../api/reflection.ts'
 import type { Where } from '../../../diagnostics/span.ts'
 import type { StageServices } from '../../../hlsl/emit/context.ts'
 import type { Place } from '../../../hlsl/emit/place.ts'
@@ -9,7 +10,7 @@ import { Op } from '../../../ir/ops.ts'
 import type { Barrier } from '../../../ir/payloads.ts'
 import { VOID } from '../../../ir/types.ts'
 import type { Variable } from '../../3-check/tree.ts'
-import { type EntryPoint, planStage } from '../../4-interface/stage/index.ts'
+import type { EntryPoint } from '../../4-interface/stage/index.ts'
 import { patchKindOf } from '../../4-interface/stage/parameters.ts'
 import type { Argument, CallPlan, SharedSpace, StagePlan, StageVariable } from '../../4-interface/stage/plan.ts'
 import { builtinOfGlobal } from '../../4-interface/stage/semantics.ts'
@@ -18,7 +19,6 @@ import type { Lowering } from '../lowering.ts'
 import { StageGlobals } from './globals.ts'
 import { MeshOutputPlace } from './mesh-places.ts'
 import { refuseStreamCopy, StreamPlace, VaryingPlace } from './places.ts'
-import { reflectVariables, type StageReflection } from './reflect.ts'
 import { adapt, Transfer } from './transfer.ts'
 
 const SPACES: Record<SharedSpace, Space> = {
@@ -41,7 +41,6 @@ export class StageLowering implements StageServices {
   private readonly entry: EntryPoint
   private readonly globals: StageGlobals
   private readonly transfer: Transfer
-  private variables: StageVariable[] = []
 
   constructor(context: Lowering, entry: EntryPoint) {
     this.context = context
@@ -50,11 +49,9 @@ export class StageLowering implements StageServices {
     this.transfer = new Transfer(context, this.globals)
   }
 
-  lowerEntry(): void {
+  lowerEntry(plan: StagePlan): void {
     const { context, entry } = this
     const { module } = context
-    const plan = planStage(context.program, entry, context.options, context.reporter)
-    this.variables = plan.variables
     module.modes.push(...plan.modes)
     module.workgroupSize = plan.workgroupSize
     for (const variable of plan.variables) this.globals.declare(variable)
@@ -62,11 +59,11 @@ export class StageLowering implements StageServices {
       if (entry.stage === 'hull') this.callHull(plan)
       else this.call(plan.main)
     })
-    if (entry.stage === 'fragment') this.addInterlockMode()
+    if (entry.stage === 'fragment') this.addInterlockMode(plan.variables)
   }
 
-  reflect(): StageReflection {
-    return reflectVariables(this.variables, this.globals.implicitBuiltins)
+  get implicitBuiltins(): BuiltinVarying[] {
+    return this.globals.implicitBuiltins
   }
 
   loadBuiltin(builtin: string, type: Type, where: Where): Instruction {
@@ -136,10 +133,10 @@ export class StageLowering implements StageServices {
     }
   }
 
-  private addInterlockMode(): void {
+  private addInterlockMode(variables: StageVariable[]): void {
     const { module } = this.context
     if (!module.resources.some((resource) => resource.isRasterizerOrdered)) return
-    const name = this.variables.map(({ builtin = '' }) => INTERLOCK_MODES[builtin]).find((mode) => mode !== undefined)
+    const name = variables.map(({ builtin = '' }) => INTERLOCK_MODES[builtin]).find((mode) => mode !== undefined)
     if (name !== undefined) module.modes.push({ name, operands: [] })
   }
 }

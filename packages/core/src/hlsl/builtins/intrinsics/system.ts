@@ -5,7 +5,7 @@ import * as ir from '../../../ir/types.ts'
 import type { EmitContext } from '../../emit/context.ts'
 import { STRING, VOID } from '../../types/types.ts'
 import type { BuiltinCall, BuiltinRequest, BuiltinResolution } from '../builtin.ts'
-import { Scope } from '../constants.ts'
+import { ClockScope } from '../constants.ts'
 import { ANYTHING, NUMBERS } from '../domains.ts'
 import { input, mismatch, resolved, type Table } from '../rows.ts'
 
@@ -42,8 +42,8 @@ function print({ builder }: EmitContext, { values, strings }: BuiltinCall): unde
 }
 
 function readClock(context: EmitContext, { values: [scope], span }: BuiltinCall): Instruction {
-  if (scope.op !== Op.Constant || (scope.data !== Scope.Device && scope.data !== Scope.Subgroup)) {
+  if (scope.op !== Op.Constant || (scope.data !== ClockScope.Device && scope.data !== ClockScope.Subgroup)) {
     context.reporter.fail('bad-argument', "'vk::ReadClock' takes 'vk::DeviceScope' or 'vk::SubgroupScope'", span)
   }
-  return context.builder.append(Op.ReadClock, ir.U64, [], scope.data === Scope.Device ? 'device' : 'subgroup')
+  return context.builder.append(Op.ReadClock, ir.U64, [], scope.data === ClockScope.Device ? 'device' : 'subgroup')
 }

@@ -1,9 +1,9 @@
 import type { BuiltinVarying, Reflection, Varying } from '../../../api/reflection.ts'
 import { Modifier } from '../../../hlsl/types/modifiers.ts'
 import { typeName } from '../../../hlsl/types/types.ts'
-import type { StageVariable } from '../../4-interface/stage/plan.ts'
+import type { StageVariable } from './plan.ts'
 
-export type StageReflection = Pick<Reflection, 'inputs' | 'outputs' | 'builtins'>
+type StageReflection = Pick<Reflection, 'inputs' | 'outputs' | 'builtins'>
 
 const QUALIFIERS: readonly (readonly [Modifier, string])[] = [
   [Modifier.NoInterpolation, 'nointerpolation'],

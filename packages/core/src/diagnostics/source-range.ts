@@ -3,7 +3,7 @@ import type { SourceFile } from './source-file.ts'
 import type { Position } from './span.ts'
 
 /** A piece of a file as its author sees it. Lines and columns count from 0, before any `#line`. */
-export interface Place {
+export interface SourceRange {
   file: SourceFile
   line: number
   column: number
@@ -19,11 +19,11 @@ export interface Place {
 /** Turns positions into places. The preprocessor gives one to the reporter. */
 export interface Locator {
   readonly mainFileName: string
-  place(start: Position, end: Position): Place
+  place(start: Position, end: Position): SourceRange
   /** The macros and includes that a token came through, innermost first. */
   trail(position: Position): DiagnosticNote[]
 }
 
-export function noteAt(place: Place, message: string): DiagnosticNote {
+export function noteAt(place: SourceRange, message: string): DiagnosticNote {
   return { file: place.shownName, line: place.line + place.lineShift, column: place.column + 1, message }
 }
