@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { compile, formatDiagnostic } from '../../packages/core/src/compiler.ts'
-import { planInterface } from '../../packages/core/src/front/4-interface/index.ts'
+import { planInterface, settleBindings } from '../../packages/core/src/front/4-interface/index.ts'
 import { chooseEntryPoint } from '../../packages/core/src/front/4-interface/stage/index.ts'
 import { lower } from '../../packages/core/src/front/5-lower/index.ts'
 import { disassemble } from '../../packages/core/src/inspect.ts'
@@ -18,7 +18,8 @@ function legalIr(source: string, options) {
   const { program, reporter } = analyze(source, options)
   const plan = planInterface(program, chooseEntryPoint(program, options, reporter), options, reporter)
   const { module } = lower(plan, PLAIN_LOWERING, options, reporter)
-  legalize(module, reporter)
+  const used = new Set(Array.from(legalize(module, reporter), ({ point }) => point))
+  settleBindings(plan, used, options, reporter)
   return printModule(module)
 }
 

@@ -57,3 +57,8 @@ test("with spirv: false, the WGSL and its bindings are the same, and SPIR-V's fa
   expect(alone.wgsl).toBe(both.wgsl)
   expect(alone.reflection).toMatchObject({ resources: both.reflection.resources, capabilities: [], extensions: [] })
 })
+
+test('a ray query is refused for WGSL, and not dropped as an unused resource', () => {
+  const source = pixel('RayQuery<RAY_FLAG_NONE> query; return query.Proceed();')
+  expect(() => compile(source, { wgsl: true })).toThrow(/WebGPU has no ray tracing/)
+})

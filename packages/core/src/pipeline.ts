@@ -15,6 +15,7 @@ import type { EntryPoint } from './front/4-interface/stage/index.ts'
 import { createEvaluator, lower, type LoweredEntryPoint } from './front/5-lower/index.ts'
 import { type BackEnd, type LoweringStyle, PLAIN_LOWERING } from './ir/back-end.ts'
 import type { Resource } from './ir/module.ts'
+import { RAY_QUERY } from './ir/types.ts'
 import { legalize } from './passes/legalize.ts'
 import { optimize } from './passes/optimize.ts'
 
@@ -81,7 +82,8 @@ export function generate(analysis: Analysis, entry: EntryPoint): CompiledEntryPo
     const { lowering } = backEnd
     const { module, mentioned } = lowering === PLAIN_LOWERING ? plain : lowerToLegal(analysis, plan, lowering)
     if (backEnd.takesOptimizedIr && (options.optimize ?? true)) optimize(module)
-    const unused = new Set([...mentioned].filter(({ point }) => !used.has(point)))
+    // A ray query is no part of the interface: each module makes its own.
+    const unused = new Set([...mentioned].filter(({ point, type }) => !used.has(point) && type !== RAY_QUERY))
     Object.assign(compiled, backEnd.write({ module, unused, reflection, reflected, options, reporter }))
   }
   reporter.failIfErrors()
