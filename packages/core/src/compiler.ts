@@ -12,6 +12,7 @@ export {
   formatDiagnostic,
   type SourceLocation,
 } from './api/diagnostic.ts'
+export type * from './api/effects.ts'
 export type * from './api/options.ts'
 export type * from './api/reflection.ts'
 export type * from './api/result.ts'
@@ -41,7 +42,7 @@ function generateAll(analysis: Analysis): CompileAllResult {
   const listed = listEntryPoints(program, options, reporter)
   const entryPoints = listed.entryPoints.map((entry) => generate(analysis, entry))
   const defaultEntryPoint = listed.defaultEntryPoint?.definition.name
-  return { entryPoints, defaultEntryPoint, warnings: reporter.diagnostics, includes }
+  return { entryPoints, defaultEntryPoint, techniques: [], keywordSets: [], warnings: reporter.diagnostics, includes }
 }
 
 function validateArguments(source: string, options: SourceOptions): void {

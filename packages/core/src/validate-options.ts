@@ -1,3 +1,4 @@
+import { findImageFormat, imageFormatSpellings } from './api/image-formats.ts'
 import type { CompileOptions, Stage } from './api/options.ts'
 import { WARNING_CODES } from './diagnostics/codes.ts'
 import { didYouMean } from './diagnostics/suggest.ts'
@@ -48,7 +49,10 @@ const COMPILE_RULES: Record<keyof CompileOptions, OptionRule> = {
   matrixPacking: (value, name) => expectOneOf(value, name, ['column', 'row']),
   bindingShift: expectBindingShift,
   semanticLocations: (value, name) => expectRecord(value, name, expectIndex),
-  invertY: expectBoolean,
+  linkStages: expectBoolean,
+  invertY: expectTargets,
+  reciprocalPositionW: expectBoolean,
+  imageFormats: (value, name) => expectRecord(value, name, expectImageFormat),
   optimize: expectBoolean,
   spirv: expectBoolean,
   wgsl: expectBoolean,
@@ -118,6 +122,17 @@ function expectOneOf(value: unknown, name: string, allowed: readonly unknown[]):
 function expectRecord(value: unknown, name: string, rule: OptionRule): asserts value is Record<string, unknown> {
   if (!isRecord(value)) rejectOption(value, name, 'an object')
   for (const key in value) rule(value[key], `${name}.${key}`)
+}
+
+function expectTargets(value: unknown, name: string): void {
+  if (typeof value === 'boolean') return
+  if (!Array.isArray(value)) rejectOption(value, name, 'true, false or an array of targets')
+  value.forEach((target, i) => expectOneOf(target, `${name}[${i}]`, ['spirv', 'wgsl', 'glsl']))
+}
+
+function expectImageFormat(value: unknown, name: string): void {
+  if (typeof value === 'string' && findImageFormat(value) !== undefined) return
+  rejectOption(value, name, "an image format such as 'rgba8'", didYouMean(String(value), imageFormatSpellings()))
 }
 
 function expectWarningLevels(value: unknown, name: string): void {

@@ -1,5 +1,6 @@
 /** What other packages may use without loading the compiler. */
 export * from './diagnostic.ts'
+export type * from './effects.ts'
 export type * from './glslang-options.ts'
 export type * from './options.ts'
 export type * from './reflection.ts'

@@ -17,6 +17,7 @@ export type Stage =
 export type SpirvVersion = '1.0' | '1.1' | '1.2' | '1.3' | '1.4' | '1.5' | '1.6'
 export type HlslVersion = 2016 | 2018 | 2021
 export type BufferLayoutRules = 'vulkan' | 'directx' | 'gl' | 'scalar'
+export type TargetName = 'spirv' | 'wgsl' | 'glsl'
 export type WarningLevel = 'off' | 'warning' | 'error'
 
 export interface BindingShift {
@@ -49,8 +50,17 @@ export interface CompileOptions {
   bindingShift?: BindingShift
   /** Pins a semantic to a location in every stage. */
   semanticLocations?: Record<string, number>
-  /** Negates the Y of the `SV_Position` output. */
-  invertY?: boolean
+  /** With `false`, the entry points of one file are numbered each by itself, as DXC and glslang do. @default true */
+  linkStages?: boolean
+  /** Negates the Y of the `SV_Position` output, in every target or in those that are listed. */
+  invertY?: boolean | readonly TargetName[]
+  /** Makes a pixel shader's `SV_Position.w` 1/w, as in Vulkan and not in Direct3D. */
+  reciprocalPositionW?: boolean
+  /**
+   * The formats of storage images and texel buffers by name, such as `{ output: 'rgba8' }`, in place of their
+   * `vk::image_format`. The key `*` is for the storage ones that have neither.
+   */
+  imageFormats?: Record<string, string>
   /** With `false` the output is still legal. @default true */
   optimize?: boolean
   /** With `false`, no SPIR-V is written, and none of its errors and warnings are reported. @default true */
@@ -68,6 +78,12 @@ export interface IncludedFile {
 
 /** `from` is the name of the including file; `system` is true for `#include <path>`. */
 export type IncludeResolver = (path: string, from: string, system: boolean) => IncludedFile | undefined
+
+/** One stage of `link`. Its `defines` are added to those of the options. */
+export interface StageSource extends Pick<CompileOptions, 'entryPoint' | 'defines'> {
+  source: string
+  fileName?: string
+}
 
 export interface SourceOptions extends CompileOptions {
   fileName?: string

@@ -1,3 +1,4 @@
+import type { Annotations, PlainValue, SamplerState } from './effects.ts'
 import type { Stage } from './options.ts'
 
 /** Plain JSON, with names and types as the HLSL spells them. */
@@ -14,6 +15,8 @@ export interface Reflection {
   workgroupSize?: [number, number, number]
   capabilities: string[]
   extensions: string[]
+  /** Every device feature that the SPIR-V needs, by Vulkan's name for it. */
+  vulkan: { features: string[] }
   /** With `wgsl` on: the `GPUFeatureName`s that the device must have. */
   webgpu?: { features: string[] }
 }
@@ -21,6 +24,7 @@ export interface Reflection {
 export interface Varying {
   name: string
   semantic?: string
+  /** Between linked stages, the type that both have in their code, which may be wider than the one declared. */
   type: string
   location: number
   locationCount: number
@@ -49,7 +53,14 @@ export type ResourceKind =
   | 'inputAttachment'
   | 'accelerationStructure'
 
-export interface Resource {
+/** What an effect file tells its host about a uniform or a resource. */
+export interface EffectHints {
+  /** As written, such as the `WorldViewProjection` of `float4x4 wvp : WorldViewProjection`. */
+  semantic?: string
+  annotations?: Annotations
+}
+
+export interface Resource extends EffectHints {
   /** A cbuffer goes by its block's name, loose uniforms by `$Globals`, and a hidden counter by `counter.var.NAME`. */
   name: string
   type: string
@@ -61,6 +72,11 @@ export interface Resource {
   writable: boolean
   /** A constant buffer's block, or a structured buffer's element, whose `size` is then the stride. */
   layout?: Layout
+  /** For a `cbuffer`, a `tbuffer` or `$Globals` that is used: the members that the entry point never reads, if any. */
+  unusedMembers?: string[]
+  /** For a storage image or a texel buffer: SPIR-V's name, such as `Rgba8` or `Unknown`. */
+  format?: string
+  samplerState?: SamplerState
   /** With `wgsl` on. */
   webgpu?: WebgpuBinding
 }
@@ -121,8 +137,10 @@ export interface Layout {
   members?: Member[]
 }
 
-export interface Member extends Layout {
+export interface Member extends Layout, EffectHints {
   name: string
   /** From the start of the enclosing struct. */
   offset: number
+  /** A uniform's initializer, in the shape that the packer takes. */
+  default?: PlainValue
 }

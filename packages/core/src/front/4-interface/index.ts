@@ -78,6 +78,7 @@ export function reflectInterface(
     specConstants: reflectSpecConstants(program),
     capabilities: [],
     extensions: [],
+    vulkan: { features: [] },
   }
   for (const descriptor of descriptors) {
     const resource = reflectDescriptor(descriptor, options)
