@@ -6,7 +6,7 @@ const COLUMNS_BEFORE_SPAN = 40
 const TAB = '    '
 const ELLIPSIS = '...'
 
-/** The lines of a place with its span underlined. Its size is bounded, whatever the lines' length or number. */
+/** The lines of a range, with the range underlined. Its size is bounded, whatever the lines' length or number. */
 export function renderFrame(place: SourceRange): string {
   const lastLine = Math.min(place.endLine, place.line + MOST_LINES - 1)
   const gutterWidth = String(lastLine + place.lineShift).length + 2

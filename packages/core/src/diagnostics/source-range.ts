@@ -16,7 +16,7 @@ export interface SourceRange {
   lineShift: number
 }
 
-/** Turns positions into places. The preprocessor gives one to the reporter. */
+/** Turns positions into ranges of source text. The preprocessor gives one to the reporter. */
 export interface Locator {
   readonly mainFileName: string
   place(start: Position, end: Position): SourceRange

@@ -15,7 +15,7 @@ export class Slot {
   parts: (Slot | undefined)[] | undefined = undefined
   /** It must stay in memory as it is, because it is indexed at run time or passed to a callee. */
   isPinned = false
-  /** Neither it nor anything around it is pinned. */
+  /** Whether neither this slot nor one that contains it must stay in memory. */
   isTracked = false
   /** Where it is not split. */
   variable: Instruction | undefined = undefined

@@ -7,7 +7,7 @@ import { internWord } from './words.ts'
  * number has one signed exponent at most; the bound keeps a long run of them off the matcher's stack.
  */
 const NUMBER = /\d+[xX]\w*|\d*(?:\.(?![xr])(?:#(?=INF))?)?\w*(?:(?<=[eE])[+-]\w*){0,64}/y
-/** What cannot end a string or a character literal. */
+/** Matches the characters that cannot end a string or a character literal. */
 const PLAIN_CHARACTERS = /[^"'\\\n]*/y
 
 /** Cuts one text into tokens. It allocates nothing for a token but the text of a literal. */

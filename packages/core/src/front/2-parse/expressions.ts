@@ -9,17 +9,17 @@ import type { Parser } from './parser.ts'
 import type { ArithmeticOperator, BinaryOperator, Expression, ListSyntax, UnarySyntax } from './syntax.ts'
 import { parseSignedName, parseTypeAlone } from './types.ts'
 
-/** An expression that no other encloses, commas and all. */
+/** An outermost expression, which may hold the comma operator. */
 export function parseFullExpression(p: Parser): Expression {
   return limitHeight(p, parseComma(p))
 }
 
-/** One that no other encloses and that a comma ends, such as an initialiser. */
+/** An outermost expression that a comma ends, such as an initialiser. */
 export function parseValue(p: Parser): Expression {
   return limitHeight(p, parseAssignment(p))
 }
 
-/** One that `=`, `>` or a comma ends. */
+/** An expression that `=`, `>` or a comma ends. */
 export function parseTemplateValue(p: Parser): Expression {
   const { at } = p
   return limitHeight(p, parseConditional(p, at, parseBinary(p, at, parseUnary(p), 1, true), true))

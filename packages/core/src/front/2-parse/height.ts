@@ -2,7 +2,7 @@ import { LIMITS } from '../../diagnostics/limits.ts'
 import type { Span } from '../../diagnostics/span.ts'
 import type { Parser } from './parser.ts'
 
-/** The room for what surrounds a chain of the greatest length, such as its function and statement. */
+/** Extra height allowed for the nodes around the longest chain, such as its function and statement. */
 const SURROUNDINGS = 32
 
 /**

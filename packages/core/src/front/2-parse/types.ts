@@ -41,7 +41,7 @@ export function parseType(p: Parser, head: DeclarationHead): TypeSyntax {
   return { kind: 'type', start, end, base, modifiers, defaultMajorness: majornessAt(p, start), arraySizes: NONE }
 }
 
-/** Not so where it is misused as the name, or opens the next declaration after a struct that lacks its semicolon. */
+/** A modifier is left alone where it is misused as the name, or opens the declaration after a missing semicolon. */
 function qualifiesType(p: Parser): boolean {
   const { kinds, at } = p
   const next = kinds[at + 1]

@@ -45,7 +45,7 @@ export class Checker {
   readonly constantDepths = new Map<Variable, number>()
   /** Whether a `const` global is a constant, as in glslang. */
   hasConstantGlobals: boolean
-  /** Until it is: those globals, and the `const` variables after them that may depend on them. */
+  /** While that is undecided: those globals, and the later `const` variables that may depend on them. */
   readonly undecidedConstants: Variable[] = []
   functionCount = 0
   instanceCount = 0

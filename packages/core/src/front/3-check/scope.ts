@@ -94,7 +94,7 @@ export interface NamespaceSymbol {
 export type ValueSymbol = VariableSymbol | FieldSymbol | NamedConstant | OverloadSet | Template
 export type TypeSymbol = QualifiedType | NamespaceSymbol | Template
 
-/** Types and values have apart names, so that `Light Light;` hides nothing. */
+/** Types and values are looked up separately, so after `Light Light;` the type can still be named. */
 export class Scope {
   readonly parent: Scope | undefined
   /** What qualifies the names in it, such as `a::S::`. */

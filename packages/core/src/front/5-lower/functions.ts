@@ -27,7 +27,7 @@ export function allParameters({ self, parameters }: FunctionDefinition): readonl
   return self === undefined ? parameters : [self, ...parameters]
 }
 
-/** Such a parameter is left out, since Mesa's drivers cannot pass a struct with no members. */
+/** A parameter that holds no data is left out, since Mesa's drivers cannot pass a struct with no members. */
 export function isEmptyValue({ type }: Variable): boolean {
   return type.kind === 'struct' && type.leafCount === 0
 }

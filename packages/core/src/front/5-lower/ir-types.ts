@@ -1,4 +1,4 @@
-/** The IR's types for HLSL's: those of values, and apart from them those within buffers. */
+/** Maps HLSL's types to the IR's. A type has one form as a value, and another, with a layout, within a buffer. */
 import type { CompileOptions } from '../../api/options.ts'
 import { hasRows } from '../../hlsl/emit/values.ts'
 import { isOneVector, type MemoryLayout, vectorCount } from '../../hlsl/types/layout.ts'

@@ -42,7 +42,7 @@ export class Lowering implements EmitContext {
   /** Locals that got their memory ahead of their declaration, since several cases of a switch can see them. */
   readonly hoisted = new Set<Variable>()
 
-  /** Constant parts make no instruction, but take as long. */
+  /** Counts towards the limit on instructions: a constant part makes none, but takes as long to build. */
   private flattenedParts = 0
 
   constructor(program: Program, stage: Stage, style: LoweringStyle, options: CompileOptions, reporter: Reporter) {

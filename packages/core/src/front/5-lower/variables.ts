@@ -91,7 +91,7 @@ export function initializeStatic(context: Lowering, { variable, global }: Static
   const value = initializer === undefined ? zeroOf(context, type) : lowerValue(context, initializer)
   if (!isConstant(value.op)) return context.builder.store(global.pointer, value)
   global.initializer = value
-  // A method that a global's initializer calls may write to a struct unseen.
+  // A method that a global's initializer calls may write to a struct without the checker marking it as written.
   global.isConstant = !variable.isWritten && innermost(type).kind !== 'struct'
 }
 

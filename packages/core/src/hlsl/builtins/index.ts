@@ -89,7 +89,7 @@ export function resolveIntrinsic(name: string, request: BuiltinRequest): Builtin
   const { argumentTypes } = request
   let overloads = overloadsAt(overloadsByName, name)
   for (let i = 0; i < argumentTypes.length; i++) {
-    // Other types belong to one compilation, which the memo must not keep alive.
+    // Only numeric types are keys: others belong to one compilation, which the memo must not keep alive.
     if (argumentTypes[i].kind !== 'numeric') return resolveRow(name, rows.get(name)!, request)
     overloads = overloadsAt((overloads.next ??= new Map()), argumentTypes[i])
   }

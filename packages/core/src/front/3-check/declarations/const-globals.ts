@@ -13,7 +13,7 @@ export function isConstGlobal({ storage, modifiers, block, type }: Variable): bo
   return storage === 'uniform' && isPlainConst && block === undefined && !holdsObjects(type)
 }
 
-/** Makes constants of those met so far and of any later ones. False where that changes nothing. */
+/** Makes constants of the `const` globals, both those met so far and later ones. False if none was undecided. */
 export function adoptConstGlobals(checker: Checker): boolean {
   if (!checker.dialect.adoptsConstantGlobals || checker.undecidedConstants.length === 0) return false
   checker.hasConstantGlobals = true

@@ -136,7 +136,7 @@ export function sameSignature(first: FunctionEntry, second: FunctionEntry): bool
   })
 }
 
-/** Calls made so far hold the first definition, so that one takes on what the second says. */
+/** Calls that are already checked point to the first declaration, so it is updated in place from the second. */
 function redeclare(checker: Checker, first: FunctionEntry, second: FunctionEntry): FunctionEntry | undefined {
   const kept = first.definition
   const given = second.definition

@@ -2,7 +2,7 @@ import type { NumericType } from '../../../hlsl/types/numeric.ts'
 
 const LONGEST_SWIZZLE = 4
 
-/** Those met so far. There are only 680. */
+/** The swizzles parsed so far. Only 680 exist, so the table stays small. */
 const vectorSwizzles = new Map<string, { components: readonly number[]; highest: number }>()
 
 /** The components that a swizzle names, or the message for one that is wrong. */

@@ -114,7 +114,7 @@ function hasBuiltin(names: string[], site: Site): boolean {
 export interface SemanticSurvey {
   /** In upper case, without their indices. */
   readonly names: string[]
-  /** Nothing lacks a semantic. */
+  /** Whether every input and output has a semantic. */
   isComplete: boolean
 }
 

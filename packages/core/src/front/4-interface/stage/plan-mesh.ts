@@ -14,7 +14,7 @@ const TOPOLOGIES = {
   triangle: { mode: 'OutputTrianglesEXT', builtin: 'PrimitiveTriangleIndicesEXT', corners: 3 },
 }
 
-/** Twice what any device offers. */
+/** This limit is twice what any device offers. */
 const MOST_ELEMENTS = 1024
 
 export function planMesh(planner: Planner): CallPlan {

@@ -176,7 +176,7 @@ function checkLocated(planner: Planner, declared: Declared, semantic: Semantic |
     const message = `${subject} needs a system value that can be ${describeSite(site)}`
     planner.reporter.fail('bad-semantic', message, semantic ?? declared)
   }
-  // Elsewhere the order of declaration says enough, but a forgotten SV_Position would draw nothing.
+  // Other varyings can go by their order, but an output that lacks its SV_Position would draw nothing.
   if (
     semantic === undefined &&
     site & Site.LastOut &&

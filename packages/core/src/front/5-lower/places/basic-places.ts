@@ -48,7 +48,7 @@ export class ValuePlace extends Place {
     return this.value
   }
 
-  /** Only the result of an assignment is assignable and yet a mere value, and nothing reads that again. */
+  /** Only `(a = b) = c` stores to a plain value, and nothing can read the result, so the store is dropped. */
   store(): void {}
 
   protected override slotPlace(field: Field): Place {

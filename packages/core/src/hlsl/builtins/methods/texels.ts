@@ -150,7 +150,7 @@ class TexelPlace extends Place {
     return builder.append(Op.ImageAtomic, texel, operands, operation)
   }
 
-  /** The one component of a texel is that texel, atomics and all. */
+  /** A texel with one component is its own `.x`, so atomics work on that too. */
   protected override elementPlace(index: Instruction, type: Type): Place {
     if (leafCount(this.type) !== 1) return super.elementPlace(index, type)
     return new TexelPlace(this.context, type, this.handle, this.coordinate, this.level)
