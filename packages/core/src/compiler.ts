@@ -13,6 +13,7 @@ export {
   type SourceLocation,
 } from './api/diagnostic.ts'
 export type * from './api/effects.ts'
+export type * from './api/glsl.ts'
 export type * from './api/options.ts'
 export type * from './api/reflection.ts'
 export type * from './api/result.ts'

@@ -1,3 +1,4 @@
+import type { GlslOptions } from './api/glsl.ts'
 import { findImageFormat, imageFormatSpellings } from './api/image-formats.ts'
 import type { CompileOptions, Stage } from './api/options.ts'
 import { WARNING_CODES } from './diagnostics/codes.ts'
@@ -56,7 +57,17 @@ const COMPILE_RULES: Record<keyof CompileOptions, OptionRule> = {
   optimize: expectBoolean,
   spirv: expectBoolean,
   wgsl: expectBoolean,
+  glsl: expectGlslOptions,
   warnings: expectWarningLevels,
+}
+
+const GLSL_RULES: Record<keyof GlslOptions, OptionRule> = {
+  uniforms: (value, name) => expectOneOf(value, name, ['blocks', 'loose']),
+  clipSpace: (value, name) => expectOneOf(value, name, ['direct3d', 'gl']),
+  attributeNames: (value, name) => expectRecord(value, name, expectIdentifier),
+  varyingNames: (value, name) => expectRecord(value, name, expectIdentifier),
+  uniformNames: (value, name) => expectRecord(value, name, expectIdentifier),
+  reservedNames: expectIdentifiers,
 }
 
 const SOURCE_RULES: Record<string, OptionRule> = {
@@ -128,6 +139,26 @@ function expectTargets(value: unknown, name: string): void {
   if (typeof value === 'boolean') return
   if (!Array.isArray(value)) rejectOption(value, name, 'true, false or an array of targets')
   value.forEach((target, i) => expectOneOf(target, `${name}[${i}]`, ['spirv', 'wgsl', 'glsl']))
+}
+
+function expectGlslOptions(value: unknown, name: string): void {
+  if (typeof value === 'boolean') return
+  if (!isRecord(value)) rejectOption(value, name, 'true, false or an object')
+  for (const key in value) {
+    if (!Object.hasOwn(GLSL_RULES, key)) {
+      throw new TypeError(`Unknown option '${name}.${key}'${didYouMean(key, Object.keys(GLSL_RULES))}`)
+    }
+    if (value[key] !== undefined) GLSL_RULES[key as keyof GlslOptions](value[key], `${name}.${key}`)
+  }
+}
+
+function expectIdentifier(value: unknown, name: string): void {
+  if (typeof value !== 'string' || !/^[A-Za-z_]\w*$/.test(value)) rejectOption(value, name, 'an identifier')
+}
+
+function expectIdentifiers(value: unknown, name: string): void {
+  if (!Array.isArray(value)) rejectOption(value, name, 'an array of identifiers')
+  value.forEach((each, i) => expectIdentifier(each, `${name}[${i}]`))
 }
 
 function expectImageFormat(value: unknown, name: string): void {

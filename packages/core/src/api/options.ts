@@ -1,3 +1,5 @@
+import type { GlslOptions } from './glsl.ts'
+
 export type Stage =
   | 'vertex'
   | 'fragment'
@@ -67,6 +69,8 @@ export interface CompileOptions {
   spirv?: boolean
   /** Also write WGSL. It never changes the SPIR-V. @default false */
   wgsl?: boolean
+  /** Also write GLSL ES 3.00, for WebGL2. It never changes another target. @default false */
+  glsl?: boolean | GlslOptions
   /** Silences a warning, or makes it an error, by its code. The key `all` stands for the rest. */
   warnings?: Record<string, WarningLevel>
 }

@@ -1,4 +1,5 @@
 import type { Annotations, PlainValue, SamplerState } from './effects.ts'
+import type { GlslReflection } from './glsl.ts'
 import type { Stage } from './options.ts'
 
 /** Plain JSON, with names and types as the HLSL spells them. */
@@ -19,6 +20,8 @@ export interface Reflection {
   vulkan: { features: string[] }
   /** With `wgsl` on: the `GPUFeatureName`s that the device must have. */
   webgpu?: { features: string[] }
+  /** With `glsl` on, for a vertex or fragment shader. */
+  glsl?: GlslReflection
 }
 
 export interface Varying {

@@ -7,6 +7,8 @@ export interface CompiledCode {
   /** Empty with `spirv: false`. */
   spirv: Uint32Array
   wgsl?: string
+  /** Only a vertex or fragment shader has it. */
+  glsl?: string
 }
 
 export interface CompileResult extends CompiledCode {
