@@ -2,11 +2,10 @@ import { type Global, type Instruction, type IrFunction, Space } from '../../ir/
 import { Op, standsInNoBlock } from '../../ir/ops.ts'
 import { rewriteFunction } from '../../ir/rewrite.ts'
 import { forEachInstruction } from '../../ir/walk.ts'
-// oxlint-disable-next-line layout/allowed-imports
-import type { Target } from '../wgsl/target.ts'
+import type { TextTarget } from './target.ts'
 
 /** Puts the body of the user's entry function in place of the wrapper's call, unless early returns forbid it. */
-export function inlineEntryFunction({ module, builder }: Target): void {
+export function inlineEntryFunction({ module, builder }: TextTarget): void {
   const { entry } = module
   const index = entry.body.findLastIndex(({ op, data }) => op === Op.Call && (data as IrFunction).name === entry.name)
   if (index < 0) return

@@ -1,5 +1,12 @@
-// oxlint-disable-next-line layout/allowed-imports
-import { isPredeclared, isReserved } from '../wgsl/print/reserved.ts'
+/** What a language allows as a name. */
+export interface Vocabulary {
+  /** The name cannot even be a member's. */
+  isReserved(name: string): boolean
+  /** The output may refer to the builtin of this name, which nothing may hide. */
+  isPredeclared(name: string): boolean
+  /** Mends an identifier that no suffix would make legal. */
+  repair?(identifier: string): string
+}
 
 const IDENTIFIER = /^_?[A-Za-z]\w*$/
 
@@ -9,14 +16,20 @@ function identifierFrom(hint: string): string {
   return IDENTIFIER.test(words) ? words : `v${words}`
 }
 
-/** Names that differ from each other, each as near to its hint as WGSL allows. */
+/** Names that differ from each other, each as near to its hint as the language allows. */
 class NameSet {
   readonly taken = new Set<string>()
   /** Where the search for a free suffix starts, so that many values with one hint cost no more than many hints. */
   private readonly suffixes = new Map<string, number>()
+  private readonly vocabulary: Vocabulary
+
+  constructor(vocabulary: Vocabulary) {
+    this.vocabulary = vocabulary
+  }
 
   claim(hint: string, isForbidden: (name: string) => boolean): string {
-    const base = identifierFrom(hint)
+    const identifier = identifierFrom(hint)
+    const base = this.vocabulary.repair?.(identifier) ?? identifier
     let name = base
     if (this.taken.has(name) || isForbidden(name)) {
       let suffix = this.suffixes.get(base) ?? 0
@@ -29,21 +42,30 @@ class NameSet {
   }
 }
 
-export function memberNames(hints: string[]): string[] {
-  const names = new NameSet()
-  return hints.map((hint) => names.claim(hint, isReserved))
-}
-
-/** Decides every identifier but those of members. No name shadows another, or a builtin. */
+/** Decides every identifier. No name shadows another, or a builtin. */
 export class Namer {
-  private readonly globals = new NameSet()
-  private locals = new NameSet()
+  private readonly vocabulary: Vocabulary
+  private readonly globals: NameSet
+  private locals: NameSet
   private readonly everLocal = new Set<string>()
   private readonly inScope: string[] = []
-  private readonly isBadGlobal = (name: string): boolean =>
-    isReserved(name) || isPredeclared(name) || this.everLocal.has(name)
-  private readonly isBadLocal = (name: string): boolean =>
-    isReserved(name) || isPredeclared(name) || this.globals.taken.has(name)
+  private readonly isBadGlobal = (name: string): boolean => this.belongsToLanguage(name) || this.everLocal.has(name)
+  private readonly isBadLocal = (name: string): boolean => this.belongsToLanguage(name) || this.globals.taken.has(name)
+
+  constructor(vocabulary: Vocabulary) {
+    this.vocabulary = vocabulary
+    this.globals = new NameSet(vocabulary)
+    this.locals = new NameSet(vocabulary)
+  }
+
+  private belongsToLanguage(name: string): boolean {
+    return this.vocabulary.isReserved(name) || this.vocabulary.isPredeclared(name)
+  }
+
+  members(hints: string[]): string[] {
+    const names = new NameSet(this.vocabulary)
+    return hints.map((hint) => names.claim(hint, this.vocabulary.isReserved))
+  }
 
   global(hint: string): string {
     return this.globals.claim(hint, this.isBadGlobal)
@@ -57,7 +79,7 @@ export class Namer {
   }
 
   startFunction(): void {
-    this.locals = new NameSet()
+    this.locals = new NameSet(this.vocabulary)
     this.inScope.length = 0
   }
 

@@ -1,5 +1,5 @@
 /**
- * WebGPU has no arrays of resources, so each element is a variable of its own, at consecutive bindings. An operation
+ * Browsers cannot index arrays of resources, so each element is a variable of its own. An operation
  * on an element that is chosen at run time becomes a `switch` with a copy of the operation for each element.
  */
 import type { Builder } from '../../ir/builder.ts'
@@ -9,8 +9,7 @@ import type { SwitchCases } from '../../ir/payloads.ts'
 import { rewriteModule } from '../../ir/rewrite.ts'
 import { U32, VOID } from '../../ir/types.ts'
 import { rootOf } from '../../ir/walk.ts'
-// oxlint-disable-next-line layout/allowed-imports
-import type { Target } from '../wgsl/target.ts'
+import type { TextTarget } from './target.ts'
 
 export function elementCount({ dimensions }: Resource): number {
   return dimensions.reduce((count, length) => count * length, 1)
@@ -28,7 +27,7 @@ export function declareElements<T>(resource: Resource, name: string, declare: (n
 }
 
 /** Leaves each `Op.Resource` in use with at most one index, a constant. Gives whether any dead code is left. */
-export function chooseElements({ module, builder }: Target): boolean {
+export function chooseElements({ module, builder }: TextTarget): boolean {
   if (module.resources.every(({ dimensions }) => dimensions.length === 0)) return false
   rewriteModule(builder, (instruction) => {
     const { op, operands, space } = instruction

@@ -1,5 +1,5 @@
 /**
- * Decides which values are written where they are used, and which get a `let`. A value moves to its use only within
+ * Decides which values are written where they are used, and which get a name. A value moves to its use only within
  * its block, and never past anything that could change it. The pass runs backwards, so that the statement which will
  * hold each user of a value is known when the value is reached.
  */
@@ -7,8 +7,7 @@ import { type Block, type Global, type Instruction, type IrFunction, Space } fro
 import { hasEffect, isControlFlow, Op, standsInNoBlock } from '../../ir/ops.ts'
 import { BOOL } from '../../ir/types.ts'
 import { rootOf } from '../../ir/walk.ts'
-// oxlint-disable-next-line layout/allowed-imports
-import type { Target } from '../wgsl/target.ts'
+import type { TextTarget } from './target.ts'
 import { Effect, Effects, passesPointers } from './effects.ts'
 
 /** Browsers limit the depth of an expression, and readers do too. */
@@ -17,7 +16,7 @@ const NEVER = 0x7fffffff
 const SEVERAL_BLOCKS = -1
 
 export class Schedule {
-  private readonly target: Target
+  private readonly target: TextTarget
   private readonly effects: Effects
   private readonly inlined: Uint8Array
 
@@ -31,7 +30,7 @@ export class Schedule {
   private readonly lastUses: Int32Array
   private readonly useBlocks: Int32Array
   private readonly depths: Uint8Array
-  /** It is within the right side of `&&` or `||`. */
+  /** It is within the right side of `&&` or `||`, or an arm of `?:`. */
   private readonly conditional: Uint8Array
 
   private readonly positions: Int32Array
@@ -43,7 +42,7 @@ export class Schedule {
   private nextControl = NEVER
   private nextOrdered = NEVER
 
-  constructor(target: Target) {
+  constructor(target: TextTarget) {
     const { module } = target
     const { bound } = module
     this.target = target
@@ -145,7 +144,7 @@ export class Schedule {
 
   private isImmutable(root: Instruction): boolean {
     if (root.op !== Op.Global) return this.isAssignedOnce(root)
-    return (root.data as Global).isConstant || this.target.boundVariables.get(root)?.isWritable === false
+    return (root.data as Global).isConstant || this.target.readOnlyGlobals.has(root)
   }
 
   private noteUses(user: Instruction, isInlined: boolean, blockId: number): void {
@@ -155,7 +154,8 @@ export class Schedule {
     const block = isInlined ? this.useBlocks[id] : blockId
     const depth = isInlined ? this.depths[id] + 1 : 1
     const isConditional = isInlined && this.conditional[id] === 1
-    const shortCircuits = (op === Op.And || op === Op.Or) && type === BOOL
+    const isLogical = (op === Op.And || op === Op.Or) && type === BOOL
+    const shortCircuits = isLogical || (op === Op.Select && this.target.selectsLazily)
     for (let i = 0; i < operands.length; i++) {
       if (standsInNoBlock(operands[i].op)) continue
       const used = operands[i].id
@@ -163,7 +163,7 @@ export class Schedule {
       this.useCounts[used] += count
       this.lastUses[used] = Math.max(this.lastUses[used], position)
       this.depths[used] = Math.min(Math.max(this.depths[used], depth), DEEPEST_EXPRESSION)
-      if (isConditional || (shortCircuits && i === 1)) this.conditional[used] = 1
+      if (isConditional || (shortCircuits && i > 0)) this.conditional[used] = 1
     }
   }
 

@@ -1,6 +1,6 @@
 /**
  * Lowering passes values through nameless variables, and turns `&&`, `||` and `?:` into branches that store to one.
- * This undoes both. No operation traps in WGSL, so a branch with no effects may run whatever the condition is.
+ * This undoes both. No operation traps in a browser, so a branch with no effects may run whatever the condition is.
  */
 import type { Builder } from '../../ir/builder.ts'
 import { fold } from '../../ir/fold/index.ts'
@@ -9,8 +9,7 @@ import { hasEffect, Op, readsTexels } from '../../ir/ops.ts'
 import { isSplatOf, rewriteModule } from '../../ir/rewrite.ts'
 import { BOOL } from '../../ir/types.ts'
 import { rootOf } from '../../ir/walk.ts'
-// oxlint-disable-next-line layout/allowed-imports
-import type { Target } from '../wgsl/target.ts'
+import type { TextTarget } from './target.ts'
 import { Effect, Effects, passesPointers } from './effects.ts'
 
 /** `select` runs both of its arms, so larger ones stay branches. */
@@ -24,7 +23,7 @@ interface StoredValue {
   readonly block: Block
 }
 
-export function removeTemporaries({ module, builder }: Target): void {
+export function removeTemporaries({ module, builder }: TextTarget): void {
   const effects = new Effects(module)
   const stored = new Map<Instruction, StoredValue>()
 

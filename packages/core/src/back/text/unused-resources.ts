@@ -1,5 +1,5 @@
 /**
- * The reflection says which resources the SPIR-V uses, and layouts hold only those. Lowering for WGSL folds less, to
+ * The reflection says which resources the SPIR-V uses, and layouts hold only those. Lowering for text folds less, to
  * keep the names of variables, so it may still mention others, in code that never runs or whose result is never read.
  */
 import { Builder } from '../../ir/builder.ts'

@@ -1,20 +1,23 @@
 import type { BackEnd } from '../../ir/back-end.ts'
 import { removeDeadCode } from '../../passes/dead-code.ts'
+import { applyIdioms } from '../text/idioms.ts'
 import { inlineEntryFunction } from '../text/inline-entry.ts'
 import { chooseElements } from '../text/resource-arrays.ts'
 import { removeTemporaries } from '../text/temporaries.ts'
+import { zeroUnreadInputs } from '../text/unread-inputs.ts'
 import { dropResources } from '../text/unused-resources.ts'
+import { joinLeaves } from '../text/whole-values.ts'
 import { raiseMemory } from './buffers/memory.ts'
 import { raiseTexelBuffers } from './buffers/texel-buffers.ts'
 import { printModule } from './print/index.ts'
 import { makeBarriersUniform } from './raise/barriers.ts'
 import { deferNonFiniteInitializers, guardConstantExpressions } from './raise/constant-expressions.ts'
-import { applyIdioms } from './raise/idioms.ts'
 import { raiseOperations } from './raise/operations.ts'
+import { returnSourceStruct } from './raise/result-struct.ts'
+import { saturateIdiom } from './raise/saturate.ts'
+import { isCoreInput } from './raise/stage-builtins.ts'
 import { bindStageVariables } from './raise/stage-variables.ts'
 import { declareHandles } from './raise/textures.ts'
-import { zeroUnreadInputs } from './raise/unread-inputs.ts'
-import { joinLeaves, returnSourceStruct } from './raise/whole-values.ts'
 import { checkStage, checkSupport } from './support.ts'
 import { Target } from './target.ts'
 
@@ -43,7 +46,7 @@ function writeWgsl(target: Target): string {
   // Only what the shader needs is held against it.
   inlineEntryFunction(target)
   removeTemporaries(target)
-  zeroUnreadInputs(target)
+  zeroUnreadInputs(target, (builtin) => isCoreInput(module.stage, builtin))
   removeDeadCode(module, 'values')
   checkSupport(target)
 
@@ -60,7 +63,7 @@ function writeWgsl(target: Target): string {
   joinLeaves(target)
   returnSourceStruct(target)
 
-  applyIdioms(target)
+  applyIdioms(target, (instruction) => saturateIdiom(target, instruction))
   removeDeadCode(module, 'values')
   guardConstantExpressions(target)
 

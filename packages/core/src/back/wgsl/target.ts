@@ -1,11 +1,9 @@
 import type { WebgpuBinding } from '../../api/reflection.ts'
-import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Position } from '../../diagnostics/span.ts'
-import { Builder } from '../../ir/builder.ts'
-import { type Instruction, type Module, type Resource, Space } from '../../ir/module.ts'
-import type { Op } from '../../ir/ops.ts'
+import { type Instruction, type Resource, Space } from '../../ir/module.ts'
 import type { StructMember, StructType, Type } from '../../ir/types.ts'
 import { elementCount } from '../text/resource-arrays.ts'
+import { TextTarget } from '../text/target.ts'
 
 /** A module-scope variable with a group and a binding. */
 export interface BoundVariable {
@@ -35,38 +33,21 @@ export type Extension = keyof typeof EXTENSION_FEATURES
 const HIGHEST_BINDING = 2 ** 31 - 1
 
 /** A module on its way to WGSL, with what the passes have decided that the IR has no place for. */
-export class Target {
-  readonly module: Module
-  readonly reporter: Reporter
-  readonly builder: Builder
-  /** Instructions that are written as a call of a WGSL builtin. Their `op` then tells only what effects they have. */
-  readonly builtinCalls = new Map<Instruction, string>()
+export class Target extends TextTarget {
+  readonly platform = 'WebGPU'
+  readonly selectsLazily = false
   readonly boundVariables = new Map<Instruction, BoundVariable>()
   /** For parameters and members, each with a space after it. */
   readonly attributes = new Map<Instruction | StructMember, string>()
   resultAttributes = ''
   /** Structs that stand for a type of WGSL's own, such as `atomic<u32>`. */
   readonly predeclaredTypes = new Map<Type, string>()
-  /** A struct of values, and the struct with attributes whose declaration serves for both. */
-  readonly sharedStructs = new Map<Type, StructType>()
   readonly extensions = new Set<Extension>()
   readonly languageFeatures = new Set<string>()
   readonly silencedDiagnostics = new Set<string>()
   readonly deviceFeatures = new Set<string>()
   readonly bindings = new Map<Resource, BindingEntry>()
   private readonly bindingOwners = new Map<string, string>()
-
-  constructor(module: Module, reporter: Reporter) {
-    this.module = module
-    this.reporter = reporter
-    this.builder = new Builder(module)
-  }
-
-  call(op: Op, name: string, type: Type, operands: Instruction[]): Instruction {
-    const call = this.builder.append(op, type, operands)
-    this.builtinCalls.set(call, name)
-    return call
-  }
 
   predeclare(name: string, members: readonly StructMember[] = []): StructType {
     const type = this.module.types.struct(name, members)
@@ -86,6 +67,7 @@ export class Target {
     const space = variable.typeName === undefined ? Space.Buffer : Space.None
     const { pointer } = this.module.addGlobal(name, type, space, at)
     this.boundVariables.set(pointer, variable)
+    if (!variable.isWritable) this.readOnlyGlobals.add(pointer)
     return pointer
   }
 
@@ -96,11 +78,6 @@ export class Target {
   enable(extension: Extension): void {
     this.extensions.add(extension)
     this.deviceFeatures.add(EXTENSION_FEATURES[extension])
-  }
-
-  /** `feature` completes "WebGPU has no". */
-  refuse(feature: string, at: Position, advice?: string): never {
-    return this.fail(`WebGPU has no ${feature}${advice === undefined ? '' : `; ${advice}`}`, at)
   }
 
   fail(message: string, at: Position): never {

@@ -2,9 +2,9 @@ import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import type { AtomicOperation } from '../../../ir/payloads.ts'
 import { BOOL, plainMember, scalarOf, U32, VOID } from '../../../ir/types.ts'
+import { atomicScalar, type BufferPlace } from '../../text/memory/places.ts'
+import { RawPlace } from '../../text/memory/raw-place.ts'
 import type { Target } from '../target.ts'
-import { atomicScalar, type BufferPlace } from './places.ts'
-import { RawPlace } from './raw-place.ts'
 
 const ATOMIC_FUNCTIONS: Record<AtomicOperation, string> = {
   add: 'atomicAdd',

@@ -5,13 +5,14 @@ import { Op } from '../../../ir/ops.ts'
 import { rewriteModule, walkModule } from '../../../ir/rewrite.ts'
 import { type ArrayType, type StructType, type Type, U32, vectorOf } from '../../../ir/types.ts'
 import { rootOf } from '../../../ir/walk.ts'
+import { type BufferPlace, placeOf, UnwrappedBlock } from '../../text/memory/places.ts'
+import { RawPlace } from '../../text/memory/raw-place.ts'
+import { extentOf, type Shape } from '../../text/memory/shape.ts'
 import { declareElements, elementIndex } from '../../text/resource-arrays.ts'
 import { missingForResource } from '../support.ts'
 import type { Target } from '../target.ts'
 import { raiseAtomic } from './atomics.ts'
-import { type BufferPlace, placeOf, UnwrappedBlock } from './places.ts'
-import { RawPlace } from './raw-place.ts'
-import { type AtomicPaths, extentOf, type Shape, Shapes } from './shapes.ts'
+import { type AtomicPaths, Shapes } from './shapes.ts'
 
 /** An array in a larger uniform buffer could have more elements than WGSL allows. */
 const UNIFORM_SIZE_LIMIT = 2 ** 20

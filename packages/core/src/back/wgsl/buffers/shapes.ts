@@ -4,7 +4,6 @@
  */
 import {
   type ArrayType,
-  matrixOf,
   type MatrixType,
   partCount,
   plainMember,
@@ -14,36 +13,19 @@ import {
   type StructType,
   type Type,
   U32,
-  vectorOf,
   type VectorType,
 } from '../../../ir/types.ts'
+import {
+  alignAt,
+  extentOf,
+  type Field,
+  roundUp,
+  type Shape,
+  type Stored,
+  transposeOf,
+} from '../../text/memory/shape.ts'
 import { isWgslScalar } from '../support.ts'
 import type { Target } from '../target.ts'
-
-interface Stored {
-  /** What is declared. */
-  readonly type: Type
-  readonly size: number
-  readonly align: number
-}
-
-export interface Field {
-  readonly index: number
-  readonly shape: Shape
-}
-
-/** How a value is kept in memory. */
-export type Shape = Stored &
-  (
-    | { readonly kind: 'direct' | 'atomic' }
-    /** An unaligned vector in a uniform buffer, where no array can be: one member of the struct for each component. */
-    | { readonly kind: 'scattered' }
-    /** An array, or a vector or matrix kept as one. A padded element is the one member of a struct. */
-    | { readonly kind: 'array'; readonly element: Shape; readonly isPadded: boolean }
-    | { readonly kind: 'transposed'; readonly rows: Shape }
-    /** A member of a type that WGSL lacks has no field. */
-    | { readonly kind: 'struct'; readonly fields: readonly (Field | undefined)[] }
-  )
 
 /** Leads to the members that atomic operations reach. The elements of an array or a vector are all alike. */
 export type AtomicPaths = Map<number, AtomicPaths>
@@ -66,36 +48,8 @@ interface PlacedMember extends Stored {
 
 const UNIFORM_ALIGN = 16
 
-export function roundUp(value: number, unit: number): number {
-  return Math.ceil(value / unit) * unit
-}
-
-function alignAt(align: number, offset: number): number {
-  return offset === 0 ? align : Math.min(align, offset & -offset)
-}
-
 function vectorAlign({ element, length }: VectorType): number {
   return ((length === 2 ? 2 : 4) * element.bits) / 8
-}
-
-/** Just past the last byte of a value, with one element in a run-time array. */
-export function extentOf(type: Type, member?: StructMember): number {
-  switch (type.kind) {
-    case 'struct':
-      return type.members.reduce((end, each) => Math.max(end, each.offset + extentOf(each.type, each)), 0)
-    case 'array':
-      return Math.max(type.length - 1, 0) * type.stride + extentOf(type.element, member)
-    case 'matrix': {
-      const { length, element } = member!.rowMajor ? transposeOf(type) : type
-      return (length - 1) * member!.matrixStride + extentOf(element)
-    }
-    default:
-      return ((type.kind === 'vector' ? type.length : 1) * scalarOf(type).bits) / 8
-  }
-}
-
-export function transposeOf({ element, length }: MatrixType): MatrixType {
-  return matrixOf(vectorOf(element.element, length) as VectorType, element.length)
 }
 
 function hasWgslForm(type: Type): boolean {

@@ -2,11 +2,10 @@ import { type Global, type Instruction, Space, type SpecConstant } from '../../.
 import { Op } from '../../../ir/ops.ts'
 import { walkModule } from '../../../ir/rewrite.ts'
 import type { ScalarType } from '../../../ir/types.ts'
+import { fitsOnLine, tableLines } from '../../text/print/literals.ts'
 import type { Target } from '../target.ts'
 import { ExpressionWriter } from './expressions.ts'
 import { FunctionWriter } from './functions.ts'
-
-const LINE_WIDTH = 100
 
 /** The text of a module that holds only what WGSL can say. */
 export function printModule(target: Target): string {
@@ -99,17 +98,7 @@ function declareVariable(values: ExpressionWriter, { pointer, initializer, isCon
 
 /** A long table fills several lines. */
 function wrappedConstant({ literals, types }: ExpressionWriter, constant: Instruction): string {
-  const { text } = literals.of(constant)
-  if (text.length <= LINE_WIDTH || literals.isZero(constant)) return text
-  const lines: string[] = []
-  let line = ' '
-  for (const part of constant.operands) {
-    const item = ` ${literals.of(part).text},`
-    if (line !== ' ' && line.length + item.length > LINE_WIDTH) {
-      lines.push(line)
-      line = ' '
-    }
-    line += item
-  }
-  return `${types.of(constant.type)}(\n${[...lines, line].join('\n')}\n)`
+  const literal = literals.of(constant)
+  if (fitsOnLine(literal) || literals.isZero(constant)) return literal.text
+  return `${types.of(constant.type)}(\n${tableLines(constant.operands.map((part) => literals.of(part)))},\n)`
 }

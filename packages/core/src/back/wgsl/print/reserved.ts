@@ -1,3 +1,5 @@
+import type { Vocabulary } from '../../text/names.ts'
+
 const KEYWORDS = `alias break case const const_assert continue continuing default diagnostic discard else enable false fn
   for if let loop override requires return struct switch true var while`
 
@@ -37,11 +39,8 @@ const PREDECLARED_FAMILIES =
 let reserved: Set<string> | undefined
 let predeclared: Set<string> | undefined
 
-/** It can name nothing, not even a member. */
-export function isReserved(name: string): boolean {
-  return (reserved ??= new Set(`${KEYWORDS} ${RESERVED_WORDS} ${TYPE_WORDS}`.split(/\s+/))).has(name)
-}
-
-export function isPredeclared(name: string): boolean {
-  return (predeclared ??= new Set(PREDECLARED.split(/\s+/))).has(name) || PREDECLARED_FAMILIES.test(name)
+export const WGSL_VOCABULARY: Vocabulary = {
+  isReserved: (name) => (reserved ??= new Set(`${KEYWORDS} ${RESERVED_WORDS} ${TYPE_WORDS}`.split(/\s+/))).has(name),
+  isPredeclared: (name) =>
+    (predeclared ??= new Set(PREDECLARED.split(/\s+/))).has(name) || PREDECLARED_FAMILIES.test(name),
 }

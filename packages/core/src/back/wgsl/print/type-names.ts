@@ -1,5 +1,5 @@
 import { F16, type ScalarType, type StructType, type Type } from '../../../ir/types.ts'
-import { memberNames, type Namer } from '../../text/names.ts'
+import type { Namer } from '../../text/names.ts'
 import type { Target } from '../target.ts'
 
 interface DeclaredStruct {
@@ -62,7 +62,7 @@ export class TypeNames {
     const type = this.target.sharedStructs.get(given) ?? given
     let declared = this.structs.get(type)
     if (declared !== undefined) return declared
-    const members = memberNames(type.members.map(({ name }) => name))
+    const members = this.namer.members(type.members.map(({ name }) => name))
     const yields = type.hasLayout && this.valueStructNames.has(type.name)
     declared = { name: this.namer.global(yields ? `${type.name}_stored` : type.name || 'Struct'), members }
     this.structs.set(type, declared)

@@ -4,7 +4,8 @@ import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import type { Derivative } from '../../../ir/payloads.ts'
 import { isSplatOf, rewriteModule } from '../../../ir/rewrite.ts'
-import { BOOL, F32, partCount, partType, plainMember, scalarOf, U32, vectorOf, withScalar } from '../../../ir/types.ts'
+import { BOOL, partType, plainMember, scalarOf, U32, vectorOf } from '../../../ir/types.ts'
+import { classify, insert, selectByBranch } from '../../text/expansions.ts'
 import type { Target } from '../target.ts'
 import { raiseBarrier } from './barriers.ts'
 import { raiseSubgroupOperation } from './subgroups.ts'
@@ -13,7 +14,6 @@ import { type Handles, isImageOperation } from './textures.ts'
 
 const DERIVATIVE_AXES = { x: 'dpdx', y: 'dpdy', width: 'fwidth' }
 const DERIVATIVE_PRECISIONS = { any: '', coarse: 'Coarse', fine: 'Fine' }
-const INFINITY_BITS = 0x7f800000
 
 export function raiseOperations(target: Target, handles: Handles): void {
   let hasBranches = false
@@ -75,30 +75,6 @@ function unmasked(count: Instruction): Instruction {
   return count.op === Op.And && isSplatOf(count.operands[1], 31) ? count.operands[0] : count
 }
 
-function insert(builder: Builder, { type, operands: [composite, part], data }: Instruction): Instruction {
-  if (type.kind !== 'array') {
-    const parts = Array.from({ length: partCount(type) }, (_, i) => (i === data ? part : builder.extract(composite, i)))
-    return builder.append(Op.Construct, type, parts)
-  }
-  const copy = builder.variable(type)
-  builder.store(copy, composite)
-  builder.store(builder.access(copy, builder.constants.uint(data as number)), part)
-  return builder.load(copy)
-}
-
-function selectByBranch(
-  builder: Builder,
-  { type, operands: [condition, whenTrue, whenFalse] }: Instruction,
-): Instruction {
-  const chosen = builder.variable(type)
-  builder.store(chosen, whenFalse)
-  builder.branch(
-    condition,
-    builder.nested(() => builder.store(chosen, whenTrue)),
-  )
-  return builder.load(chosen)
-}
-
 /** WGSL's geometric functions take no scalars. */
 function throughVectors(builder: Builder, { op, type, operands }: Instruction): Instruction {
   const zero = builder.constants.splat(type, 0)
@@ -106,18 +82,6 @@ function throughVectors(builder: Builder, { op, type, operands }: Instruction): 
     op === Op.Refract && i === 2 ? operand : builder.vector([operand, zero]),
   )
   return builder.extract(builder.append(op, vectorOf(scalarOf(type), 2), vectors), 0)
-}
-
-/** By the bits, since WGSL may assume that no float is infinite or NaN. */
-function classify(builder: Builder, { op, type, operands }: Instruction): Instruction {
-  const words = withScalar(type, U32)
-  const bits = builder.bitcast(builder.convert(operands[0], F32), words)
-  const magnitude = builder.binary(Op.And, bits, builder.constants.splat(words, 0x7fffffff))
-  return builder.compare(
-    op === Op.IsNan ? Op.Greater : Op.Equal,
-    magnitude,
-    builder.constants.splat(words, INFINITY_BITS),
-  )
 }
 
 function frexp(target: Target, { type, operands }: Instruction): Instruction {

@@ -1,15 +1,15 @@
 /**
  * The IR reads and writes a buffer leaf by leaf. Where an aggregate is declared there just as it is as a value, this
- * joins the leaves again, and lets one struct declaration serve for both. So too for the entry point's result.
+ * joins the leaves again, and lets one struct declaration serve for both.
  */
-import { type Block, type Instruction, Space } from '../../../ir/module.ts'
-import { hasEffect, Op } from '../../../ir/ops.ts'
-import { rewriteModule } from '../../../ir/rewrite.ts'
-import { partCount, plainMember, type StructType, type Type, VOID } from '../../../ir/types.ts'
-import type { Target } from '../target.ts'
+import { type Block, type Instruction, Space } from '../../ir/module.ts'
+import { hasEffect, Op } from '../../ir/ops.ts'
+import { rewriteModule } from '../../ir/rewrite.ts'
+import { partCount, type Type, VOID } from '../../ir/types.ts'
+import type { TextTarget } from './target.ts'
 
-export function joinLeaves(target: Target): void {
-  if (target.boundVariables.size === 0) return
+export function joinLeaves(target: TextTarget): void {
+  if (target.module.resources.length === 0) return
   joinStores(target)
   joinLoads(target)
 }
@@ -23,7 +23,7 @@ function wholeOf(pointer: Instruction, index: number): Instruction | undefined {
 }
 
 /** The aggregate whose parts, in order, are just what these loads or stores reach. */
-function commonWhole(target: Target, accesses: Instruction[], op: Op): Instruction | undefined {
+function commonWhole(target: TextTarget, accesses: Instruction[], op: Op): Instruction | undefined {
   const whole = accesses[0]?.op === op ? wholeOf(accesses[0].operands[0], 0) : undefined
   if (whole === undefined || partCount(whole.type) !== accesses.length) return undefined
   const isComplete = accesses.every(
@@ -32,7 +32,7 @@ function commonWhole(target: Target, accesses: Instruction[], op: Op): Instructi
   return isComplete ? whole : undefined
 }
 
-function shareDeclaration(target: Target, value: Type, stored: Type): boolean {
+function shareDeclaration(target: TextTarget, value: Type, stored: Type): boolean {
   if (value === stored) return true
   if (value.kind === 'array' && stored.kind === 'array') {
     return value.length === stored.length && shareDeclaration(target, value.element, stored.element)
@@ -50,7 +50,7 @@ function shareDeclaration(target: Target, value: Type, stored: Type): boolean {
   return isAlike
 }
 
-function joinStores(target: Target): void {
+function joinStores(target: TextTarget): void {
   const { builder } = target
   const joined = new Set<Instruction>()
   let run: Instruction[] = []
@@ -88,13 +88,13 @@ function joinStores(target: Target): void {
 }
 
 /** The value that `parts` were taken from, in order. */
-function commonSource(parts: Instruction[]): Instruction | undefined {
+export function commonSource(parts: Instruction[]): Instruction | undefined {
   const [source] = parts[0].operands
   const isWhole = parts.every(({ op, operands, data }, i) => op === Op.Extract && operands[0] === source && data === i)
   return isWhole ? source : undefined
 }
 
-function joinLoads(target: Target): void {
+function joinLoads(target: TextTarget): void {
   const { builder } = target
   /** The loads that would still give the same value. */
   const current = new Set<Instruction>()
@@ -112,23 +112,4 @@ function joinLoads(target: Target): void {
     current.add(load)
     return load
   })
-}
-
-/** Where the entry point returns the members of one struct, in order, that struct becomes its result type. */
-export function returnSourceStruct(target: Target): void {
-  const { entry, types } = target.module
-  const result = entry.returnType
-  const last = entry.body.at(-1)
-  const parts = last?.op === Op.Return && last.operands[0]?.op === Op.Construct ? last.operands[0].operands : []
-  const source = result.kind === 'struct' && parts.length > 0 ? commonSource(parts) : undefined
-  if (source?.type.kind !== 'struct' || source.type.members.length !== parts.length) return
-  if (target.sharedStructs.has(source.type)) return
-
-  const members = source.type.members.map(({ name, type }) => plainMember(name, type))
-  members.forEach((member, i) =>
-    target.attributes.set(member, target.attributes.get((result as StructType).members[i])!),
-  )
-  const declared = types.struct(source.type.name, members)
-  target.sharedStructs.set(source.type, declared).set(result, declared)
-  last!.operands[0] = source
 }

@@ -1,4 +1,4 @@
-/** The text of expressions, with just the parentheses that WGSL's grammar asks for. */
+/** The text of expressions, with the parentheses that WGSL's grammar asks for. GLSL's asks for no more. */
 
 export enum Precedence {
   Primary,
@@ -6,18 +6,28 @@ export enum Precedence {
   Multiplicative,
   Additive,
   Comparison,
-  // The grammar lets none of these mix with another.
+  // WGSL lets none of these mix with another.
   Shift,
   BitwiseAnd,
   BitwiseOr,
   BitwiseXor,
   LogicalAnd,
   LogicalOr,
+  Conditional,
+}
+
+/** The operators of an expression that WGSL may take for the brackets of a template. */
+export enum Angles {
+  None = 0,
+  Opening = 1,
+  Closing = 2,
 }
 
 export interface Expression {
   readonly text: string
   readonly precedence: Precedence
+  /** Those that stand within no parentheses. */
+  readonly angles: Angles
 }
 
 const BINARY_PRECEDENCES: Record<string, Precedence> = {
@@ -41,8 +51,15 @@ const BINARY_PRECEDENCES: Record<string, Precedence> = {
   '||': Precedence.LogicalOr,
 }
 
+const OPERATOR_ANGLES: Record<string, Angles | undefined> = {
+  '<': Angles.Opening,
+  '>': Angles.Closing,
+  '>=': Angles.Closing,
+  '>>': Angles.Closing,
+}
+
 export function primary(text: string): Expression {
-  return { text, precedence: Precedence.Primary }
+  return { text, precedence: Precedence.Primary, angles: Angles.None }
 }
 
 function within({ text, precedence }: Expression, loosest: Precedence): string {
@@ -54,7 +71,7 @@ export function postfix(base: Expression, suffix: string): Expression {
 }
 
 export function unary(operator: string, operand: Expression): Expression {
-  return { text: operator + within(operand, Precedence.Primary), precedence: Precedence.Unary }
+  return { text: operator + within(operand, Precedence.Primary), precedence: Precedence.Unary, angles: Angles.None }
 }
 
 export function binary(operator: string, left: Expression, right: Expression): Expression {
@@ -64,19 +81,21 @@ export function binary(operator: string, left: Expression, right: Expression): E
   else if (precedence >= Precedence.Shift) loosest = Precedence.Unary
   const chains =
     left.precedence === precedence && precedence !== Precedence.Comparison && precedence !== Precedence.Shift
-  return { text: `${chains ? left.text : within(left, loosest)} ${operator} ${within(right, loosest)}`, precedence }
+  let angles = OPERATOR_ANGLES[operator] ?? Angles.None
+  if (chains || left.precedence <= loosest) angles |= left.angles
+  if (right.precedence <= loosest) angles |= right.angles
+  const text = `${chains ? left.text : within(left, loosest)} ${operator} ${within(right, loosest)}`
+  return { text, precedence, angles }
+}
+
+export function conditional(condition: Expression, whenTrue: Expression, whenFalse: Expression): Expression {
+  const loosest = Precedence.LogicalOr
+  const text = `${within(condition, loosest)} ? ${within(whenTrue, loosest)} : ${whenFalse.text}`
+  return { text, precedence: Precedence.Conditional, angles: Angles.None }
 }
 
 export function call(callee: string, parts: Expression[]): Expression {
   let text = ''
-  let closesTemplate = false
-  for (let i = parts.length - 1; i >= 0; i--) {
-    const part = parts[i]
-    const isLoose = part.precedence >= Precedence.Comparison
-    // In `f(a < b, c > d)`, WGSL would take `<b, c>` for template arguments.
-    const own = closesTemplate && isLoose && part.text.includes(' < ') ? `(${part.text})` : part.text
-    closesTemplate ||= isLoose && part.text.includes(' >')
-    text = text === '' ? own : `${own}, ${text}`
-  }
+  for (const part of parts) text = text === '' ? part.text : `${text}, ${part.text}`
   return primary(`${callee}(${text})`)
 }

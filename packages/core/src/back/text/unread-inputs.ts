@@ -1,19 +1,18 @@
 /**
- * Stages often share one struct, so a fragment shader's input may name a system value that WebGPU lacks, or has only
- * as a feature, without ever reading it. Such a member becomes zero, which leaves the builtin unused.
+ * Stages often share one struct, so a fragment shader's input may name a system value that the target lacks, or has only
+ * at a price, without ever reading it. Such a member becomes zero, which leaves the builtin unused.
  */
-import { type Instruction, Space } from '../../../ir/module.ts'
-import { isPure, Op } from '../../../ir/ops.ts'
-import { walkModule } from '../../../ir/rewrite.ts'
-import type { Type } from '../../../ir/types.ts'
-import type { Target } from '../target.ts'
-import { isCoreInput } from './stage-builtins.ts'
+import { type Instruction, Space } from '../../ir/module.ts'
+import { isPure, Op } from '../../ir/ops.ts'
+import { walkModule } from '../../ir/rewrite.ts'
+import type { Type } from '../../ir/types.ts'
+import type { TextTarget } from './target.ts'
 
-export function zeroUnreadInputs({ module }: Target): void {
+export function zeroUnreadInputs({ module }: TextTarget, isFree: (builtin: string) => boolean): void {
   const derived = new Set<Instruction>()
   for (const { pointer, binding } of module.globals) {
     const builtin = pointer.space === Space.Input ? binding?.builtin : undefined
-    if (builtin !== undefined && !isCoreInput(module.stage, builtin)) derived.add(pointer)
+    if (builtin !== undefined && !isFree(builtin)) derived.add(pointer)
   }
   if (derived.size === 0) return
 

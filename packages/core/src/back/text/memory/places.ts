@@ -2,15 +2,15 @@
 import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { type MatrixType, partCount, partType, type ScalarType, type Type, U32, VOID } from '../../../ir/types.ts'
-import type { Target } from '../target.ts'
-import { type Shape, transposeOf } from './shapes.ts'
+import type { TextTarget } from '../target.ts'
+import { type Shape, transposeOf } from './shape.ts'
 
 export abstract class BufferPlace {
-  protected readonly target: Target
+  protected readonly target: TextTarget
   /** Of the value. */
   readonly type: Type
 
-  constructor(target: Target, type: Type) {
+  constructor(target: TextTarget, type: Type) {
     this.target = target
     this.type = type
   }
@@ -40,7 +40,7 @@ export abstract class BufferPlace {
   }
 }
 
-export function placeOf(target: Target, type: Type, shape: Shape, pointer: Instruction): BufferPlace {
+export function placeOf(target: TextTarget, type: Type, shape: Shape, pointer: Instruction): BufferPlace {
   if (shape.kind !== 'transposed') return new ShapedPlace(target, type, shape, pointer)
   return new TransposedMatrix(target, type, placeOf(target, transposeOf(type as MatrixType), shape.rows, pointer))
 }
@@ -54,7 +54,7 @@ class ShapedPlace extends BufferPlace {
   private readonly shape: Shape
   private readonly address: Instruction
 
-  constructor(target: Target, type: Type, shape: Shape, address: Instruction) {
+  constructor(target: TextTarget, type: Type, shape: Shape, address: Instruction) {
     super(target, type)
     this.shape = shape
     this.address = address
@@ -98,7 +98,7 @@ class ShapedPlace extends BufferPlace {
   }
 }
 
-function directPlace(target: Target, pointer: Instruction): BufferPlace {
+function directPlace(target: TextTarget, pointer: Instruction): BufferPlace {
   return new ShapedPlace(target, pointer.type, { kind: 'direct', type: pointer.type, size: 0, align: 0 }, pointer)
 }
 
@@ -106,7 +106,7 @@ function directPlace(target: Target, pointer: Instruction): BufferPlace {
 export class UnwrappedBlock extends BufferPlace {
   private readonly member: BufferPlace
 
-  constructor(target: Target, type: Type, member: BufferPlace) {
+  constructor(target: TextTarget, type: Type, member: BufferPlace) {
     super(target, type)
     this.member = member
   }
@@ -119,7 +119,7 @@ export class UnwrappedBlock extends BufferPlace {
 class ScatteredVector extends BufferPlace {
   private readonly components: BufferPlace[]
 
-  constructor(target: Target, type: Type, components: BufferPlace[]) {
+  constructor(target: TextTarget, type: Type, components: BufferPlace[]) {
     super(target, type)
     this.components = components
   }
@@ -135,7 +135,7 @@ class ChosenComponent extends BufferPlace {
   private readonly vector: BufferPlace
   private readonly index: Instruction
 
-  constructor(target: Target, vector: BufferPlace, index: Instruction) {
+  constructor(target: TextTarget, vector: BufferPlace, index: Instruction) {
     super(target, partType(vector.type, 0))
     this.vector = vector
     this.index = index
@@ -153,7 +153,7 @@ class ChosenComponent extends BufferPlace {
 class TransposedMatrix extends BufferPlace {
   private readonly rows: BufferPlace
 
-  constructor(target: Target, type: Type, rows: BufferPlace) {
+  constructor(target: TextTarget, type: Type, rows: BufferPlace) {
     super(target, type)
     this.rows = rows
   }
@@ -175,7 +175,7 @@ class TransposedColumn extends BufferPlace {
   private readonly rows: BufferPlace
   private readonly column: Instruction
 
-  constructor(target: Target, type: Type, rows: BufferPlace, column: Instruction) {
+  constructor(target: TextTarget, type: Type, rows: BufferPlace, column: Instruction) {
     super(target, type)
     this.rows = rows
     this.column = column

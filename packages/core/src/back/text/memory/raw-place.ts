@@ -1,7 +1,7 @@
 import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { F16, scalarOf, type StructMember, type Type, U32, vectorOf } from '../../../ir/types.ts'
-import type { Target } from '../target.ts'
+import type { TextTarget } from '../target.ts'
 import { BufferPlace } from './places.ts'
 
 interface Term {
@@ -26,7 +26,7 @@ export class RawPlace extends BufferPlace {
   readonly words: BufferPlace
   private readonly address: Address
 
-  constructor(target: Target, type: Type, words: BufferPlace, address = BLOCK_START) {
+  constructor(target: TextTarget, type: Type, words: BufferPlace, address = BLOCK_START) {
     super(target, type)
     this.words = words
     this.address = address

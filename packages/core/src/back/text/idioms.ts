@@ -1,14 +1,14 @@
 /**
- * Rewrites values in the forms that people write. Some of those are WGSL and not IR, such as a scalar operand beside a
+ * Rewrites values in the forms that people write. Some of those are not IR, such as a scalar operand beside a
  * vector, so nothing may fold instructions after this.
  */
-import type { Builder } from '../../../ir/builder.ts'
-import type { Instruction } from '../../../ir/module.ts'
-import { isArithmetic, isComparison, Op, standsInNoBlock } from '../../../ir/ops.ts'
-import { isSplatOf, rewriteModule, walkModule } from '../../../ir/rewrite.ts'
-import { type MatrixType, scalarOf, type Type, vectorOf, widthOf } from '../../../ir/types.ts'
-import { transposeOf } from '../buffers/shapes.ts'
-import type { Target } from '../target.ts'
+import type { Builder } from '../../ir/builder.ts'
+import type { Instruction } from '../../ir/module.ts'
+import { isArithmetic, isComparison, Op, standsInNoBlock } from '../../ir/ops.ts'
+import { isSplatOf, rewriteModule, type Rewriter, walkModule } from '../../ir/rewrite.ts'
+import { type MatrixType, scalarOf, type Type, vectorOf, widthOf } from '../../ir/types.ts'
+import { transposeOf } from './memory/shape.ts'
+import type { TextTarget } from './target.ts'
 
 /** A component of a vector, or with no index a whole scalar or vector. */
 interface Piece {
@@ -16,16 +16,16 @@ interface Piece {
   readonly components: number[] | undefined
 }
 
-export function applyIdioms(target: Target): void {
+/** `ownIdiom` gives the forms that only this target has. */
+export function applyIdioms(target: TextTarget, ownIdiom?: Rewriter): void {
   const { module, builder } = target
   rewriteModule(builder, (instruction) =>
-    target.builtinCalls.has(instruction) ? undefined : idiomFor(target, instruction),
+    target.builtinCalls.has(instruction) ? undefined : (ownIdiom?.(instruction) ?? idiomFor(builder, instruction)),
   )
   walkModule(module, useScalarOperand)
 }
 
-function idiomFor(target: Target, instruction: Instruction): Instruction | undefined {
-  const { builder } = target
+function idiomFor(builder: Builder, instruction: Instruction): Instruction | undefined {
   const { op, type, operands } = instruction
   switch (op) {
     case Op.Construct:
@@ -46,10 +46,6 @@ function idiomFor(target: Target, instruction: Instruction): Instruction | undef
     }
     case Op.Bitcast:
       return isInteger(type) && isInteger(operands[0].type) ? builder.append(Op.Convert, type, operands) : undefined
-    case Op.Clamp: {
-      const isSaturation = scalarOf(type).class === 'float' && isSplatOf(operands[1], 0) && isSplatOf(operands[2], 1)
-      return isSaturation ? target.call(op, 'saturate', type, [operands[0]]) : undefined
-    }
     case Op.Transpose:
       return operands[0].op === Op.Transpose ? operands[0].operands[0] : undefined
     case Op.MatrixProduct:
@@ -153,7 +149,7 @@ function splatScalar({ op, type, operands }: Instruction): Instruction | undefin
   return operands[0].type.kind === 'scalar' && operands.every((part) => part === operands[0]) ? operands[0] : undefined
 }
 
-/** `v * 2.0` for `v * vec3f(2.0)`. */
+/** `v * 2.0` for `v * vec3(2.0)`. */
 function useScalarOperand({ op, operands }: Instruction): void {
   if (op === Op.Mix) operands[2] = splatScalar(operands[2]) ?? operands[2]
   if (!isArithmetic(op)) return

@@ -1,0 +1,44 @@
+import type { Statement } from './statements.ts'
+
+/** Turns statements into indented lines. */
+export class Layout {
+  readonly lines: string[] = []
+  private readonly ifHead: (condition: string) => string
+
+  constructor(ifHead: (condition: string) => string) {
+    this.ifHead = ifHead
+  }
+
+  /** Appends the lines, and gives the depth of the statements as browsers count it. */
+  block(block: Statement[], indent: string): number {
+    let deepest = 0
+    for (const statement of block) deepest = Math.max(deepest, this.statement(statement, indent) + 1)
+    return deepest
+  }
+
+  private statement(statement: Statement, indent: string): number {
+    const { lines } = this
+    if (statement.kind === 'simple') {
+      lines.push(`${indent}${statement.text};`)
+      return 0
+    }
+    const inner = `${indent}  `
+    if (statement.kind === 'compound') {
+      lines.push(`${indent}${statement.head} {`)
+      const depth = this.block(statement.body, inner) + 1
+      lines.push(`${indent}}${statement.tail}`)
+      return depth
+    }
+
+    const { branches, otherwise } = statement
+    let depth = 0
+    branches.toReversed().forEach(({ condition, body }, i) => {
+      lines.push(`${indent}${i === 0 ? '' : '} else '}${this.ifHead(condition)} {`)
+      depth = Math.max(depth, this.block(body, inner) + i + 1)
+    })
+    if (otherwise.length > 0) lines.push(`${indent}} else {`)
+    depth = Math.max(depth, this.block(otherwise, inner) + branches.length)
+    lines.push(`${indent}}`)
+    return depth
+  }
+}

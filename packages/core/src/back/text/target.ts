@@ -1,0 +1,42 @@
+import type { Reporter } from '../../diagnostics/reporter.ts'
+import type { Position } from '../../diagnostics/span.ts'
+import { Builder } from '../../ir/builder.ts'
+import type { Instruction, Module } from '../../ir/module.ts'
+import type { Op } from '../../ir/ops.ts'
+import type { StructType, Type } from '../../ir/types.ts'
+
+/** A module on its way to text, with what the passes have decided that the IR has no place for. */
+export abstract class TextTarget {
+  readonly module: Module
+  readonly reporter: Reporter
+  readonly builder: Builder
+  /** Instructions that are written as a call of this name. Their `op` then tells only what effects they have. */
+  readonly builtinCalls = new Map<Instruction, string>()
+  /** Globals that the application fills and the shader never writes. */
+  readonly readOnlyGlobals = new Set<Instruction>()
+  /** A struct of values, and the struct whose declaration serves for both. */
+  readonly sharedStructs = new Map<Type, StructType>()
+  /** `Op.Select` is written as `?:`, which runs only one of its arms. */
+  abstract readonly selectsLazily: boolean
+  /** As messages call it. */
+  abstract readonly platform: string
+
+  constructor(module: Module, reporter: Reporter) {
+    this.module = module
+    this.reporter = reporter
+    this.builder = new Builder(module)
+  }
+
+  call(op: Op, name: string, type: Type, operands: Instruction[]): Instruction {
+    const call = this.builder.append(op, type, operands)
+    this.builtinCalls.set(call, name)
+    return call
+  }
+
+  /** `feature` completes "The platform has no". */
+  refuse(feature: string, at: Position, advice?: string): never {
+    return this.fail(`${this.platform} has no ${feature}${advice === undefined ? '' : `; ${advice}`}`, at)
+  }
+
+  abstract fail(message: string, at: Position): never
+}
