@@ -99,18 +99,18 @@ function valueOf(builder: Builder, { source, components }: Piece): Instruction {
   return builder.append(Op.Shuffle, type, [source], components)
 }
 
-const OPPOSITE_ORDERINGS: Partial<Record<Op, Op>> = {
+const OPPOSITES: Partial<Record<Op, Op>> = {
+  [Op.Equal]: Op.NotEqual,
+  [Op.NotEqual]: Op.Equal,
   [Op.Less]: Op.GreaterEqual,
   [Op.LessEqual]: Op.Greater,
   [Op.Greater]: Op.LessEqual,
   [Op.GreaterEqual]: Op.Less,
 }
 
-/** The comparison that is true just where this one is false. With NaNs, an ordering of floats has none. */
+/** The comparison that is true just where this one is false. Floats have none: drivers differ on `!=` of a NaN. */
 export function oppositeOf({ op, operands }: Instruction): Op | undefined {
-  if (op === Op.Equal) return Op.NotEqual
-  if (op === Op.NotEqual) return Op.Equal
-  return isComparison(op) && isInteger(operands[0].type) ? OPPOSITE_ORDERINGS[op] : undefined
+  return isComparison(op) && isInteger(operands[0].type) ? OPPOSITES[op] : undefined
 }
 
 function oppositeComparison(builder: Builder, comparison: Instruction): Instruction | undefined {
