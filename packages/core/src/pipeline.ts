@@ -14,8 +14,11 @@ import { type InterfacePlan, planInterface, reflectInterface, settleBindings } f
 import type { EntryPoint } from './front/4-interface/stage/index.ts'
 import { createEvaluator, lower, type LoweredEntryPoint } from './front/5-lower/index.ts'
 import { type BackEnd, type LoweringStyle, PLAIN_LOWERING } from './ir/back-end.ts'
-import type { Resource } from './ir/module.ts'
+import type { Module, Resource } from './ir/module.ts'
 import { RAY_QUERY } from './ir/types.ts'
+import { guardArithmetic } from './passes/guards/arithmetic.ts'
+import { dropConstantMisses } from './passes/guards/constant-misses.ts'
+import { guardRanges } from './passes/guards/ranges.ts'
 import { legalize } from './passes/legalize.ts'
 import { optimize } from './passes/optimize.ts'
 
@@ -82,12 +85,22 @@ export function generate(analysis: Analysis, entry: EntryPoint): CompiledEntryPo
     const { lowering } = backEnd
     const { module, mentioned } = lowering === PLAIN_LOWERING ? plain : lowerToLegal(analysis, plan, lowering)
     if (backEnd.takesOptimizedIr && (options.optimize ?? true)) optimize(module)
+    addGuards(module, backEnd, options)
     // A ray query is no part of the interface: each module makes its own.
     const unused = new Set([...mentioned].filter(({ point, type }) => !used.has(point) && type !== RAY_QUERY))
     Object.assign(compiled, backEnd.write({ module, unused, reflection, reflected, options, reporter }))
   }
   reporter.failIfErrors()
   return compiled
+}
+
+/** Direct3D's values at the edges, where a target has others. */
+function addGuards(module: Module, { lowering }: BackEnd, options: PipelineOptions): void {
+  const { guards = true } = options
+  const isText = lowering.keepsVariables
+  dropConstantMisses(module)
+  if (guards && isText) guardRanges(module)
+  guardArithmetic(module, { guards, isText })
 }
 
 function lowerToLegal({ options, reporter }: Analysis, plan: InterfacePlan, style: LoweringStyle): LegalEntryPoint {

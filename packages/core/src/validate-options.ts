@@ -55,6 +55,7 @@ const COMPILE_RULES: Record<keyof CompileOptions, OptionRule> = {
   reciprocalPositionW: expectBoolean,
   imageFormats: (value, name) => expectRecord(value, name, expectImageFormat),
   optimize: expectBoolean,
+  guards: expectBoolean,
   spirv: expectBoolean,
   wgsl: expectBoolean,
   glsl: expectGlslOptions,

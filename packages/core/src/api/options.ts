@@ -65,6 +65,11 @@ export interface CompileOptions {
   imageFormats?: Record<string, string>
   /** With `false` the output is still legal. @default true */
   optimize?: boolean
+  /**
+   * With `false`, an access out of range, an unsigned division by zero and a float that no integer holds give whatever
+   * the target does, for speed. @default true
+   */
+  guards?: boolean
   /** With `false`, no SPIR-V is written, and none of its errors and warnings are reported. @default true */
   spirv?: boolean
   /** Also write WGSL. It never changes the SPIR-V. @default false */

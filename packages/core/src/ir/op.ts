@@ -140,7 +140,9 @@ export enum Op {
   /** -1 where there is none. For a negative number, FindHighBit looks for a zero. */
   FindLowBit,
   FindHighBit,
-  /** (float2): a `uint` */
+  /** (32-bit floats): `uint`s, each with the bits of the next half towards zero. `guardArithmetic` expands it. */
+  HalfBits,
+  /** (float2 that halves hold exactly): a `uint` */
   PackHalves,
   /** (uint): a `float2` */
   UnpackHalves,

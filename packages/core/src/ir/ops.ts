@@ -129,6 +129,7 @@ const TRAITS_BY_OP: Record<Op, number> = {
   [Op.BitReverse]: FORMULA,
   [Op.FindLowBit]: FORMULA,
   [Op.FindHighBit]: FORMULA,
+  [Op.HalfBits]: FORMULA,
   [Op.PackHalves]: FORMULA,
   [Op.UnpackHalves]: FORMULA,
   [Op.ImageSize]: IMAGE_QUERY,

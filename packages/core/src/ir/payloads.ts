@@ -114,7 +114,8 @@ export type RayOperation =
   | 'RayQueryGenerateIntersection'
   | 'RayQueryConfirmIntersection'
 
-export type ControlHint = 'none' | 'flatten' | 'branch' | 'unroll' | 'loop'
+/** A number is `unroll`, with the most rounds that the loop may be unrolled to. */
+export type ControlHint = 'none' | 'flatten' | 'branch' | 'unroll' | 'loop' | number
 
 export interface SwitchCases {
   /** For each block, its values. */

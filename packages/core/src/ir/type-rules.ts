@@ -288,6 +288,7 @@ function ruleRows(): [Op[], Rule][] {
     ],
     [[Op.Atan2, Op.Pow], alike(2, isShortFloat)],
     [[Op.BitCount, Op.BitReverse, Op.FindLowBit, Op.FindHighBit], alike(1, isInteger32)],
+    [[Op.HalfBits], alike(1, isFloat32, (type) => withScalar(type, U32))],
     [[Op.PackHalves], exactly(U32, vectorOf(F32, 2))],
     [[Op.UnpackHalves], exactly(vectorOf(F32, 2), U32)],
     [[Op.ImageSize], imageSize],

@@ -1,6 +1,9 @@
 import { denseTable, mapList } from '../lists.ts'
 import type { Block, Instruction, Module } from './module.ts'
 import { Op, OP_COUNT, ownsBlocks } from './ops.ts'
+import type { SwitchCases } from './payloads.ts'
+import { toScalar } from './scalars.ts'
+import type { ScalarType } from './types.ts'
 
 /** Visits a block's instructions in order, each before those nested in it. */
 export function forEachInstruction(block: Block, visit: (instruction: Instruction) => void): void {
@@ -38,6 +41,15 @@ export function rootOf(pointer: Instruction): Instruction {
   let root = pointer
   while (root.op === Op.Access) root = root.operands[0]
   return root
+}
+
+/** The block of a switch that runs for a constant selector. It is empty where there is none. */
+export function caseTakenBy({ data, blocks }: Instruction, selector: Instruction): Block {
+  const { values, defaultIndex } = data as SwitchCases
+  const index = values.findIndex((labels) =>
+    labels.some((label) => toScalar(selector.type as ScalarType, label) === selector.data),
+  )
+  return blocks[index < 0 ? defaultIndex : index] ?? []
 }
 
 /** By instruction id: what now stands for it. */

@@ -82,8 +82,14 @@ function isPrivateHandle({ space, type }: Instruction): boolean {
   return space === Space.Private && holdsHandles(type)
 }
 
-export function hasVariableOffset({ op, data, operands }: Instruction): boolean {
-  if (op !== Op.ImageSample && op !== Op.ImageSampleExplicit) return false
+/** Of a sample. Other accesses can take any offset. */
+export function offsetOf({ op, data, operands }: Instruction): Instruction | undefined {
+  if (op !== Op.ImageSample && op !== Op.ImageSampleExplicit) return undefined
   const position = (data as ImageAccess).roles.indexOf('offset')
-  return position >= 0 && !isConstant(operands[position].op)
+  return position < 0 ? undefined : operands[position]
+}
+
+export function hasVariableOffset(instruction: Instruction): boolean {
+  const offset = offsetOf(instruction)
+  return offset !== undefined && !isConstant(offset.op)
 }

@@ -10,15 +10,12 @@ import type { Module, Resource } from '../ir/module.ts'
 import { holdsHandles } from '../ir/types.ts'
 import { removeDeadCode } from './dead-code.ts'
 import { numberHandles } from './handle-numbers.ts'
-import { HandleSurvey, hasVariableOffset } from './handle-survey.ts'
+import { HandleSurvey } from './handle-survey.ts'
 import { inline } from './inline.ts'
 import { traceInputs } from './input-tracing.ts'
 import { localizePrivates } from './privates.ts'
 import { simplify } from './simplify.ts'
-import { unrollLoopsAround } from './unroll.ts'
-
-/** Loops within each other. */
-const DEEPEST_UNROLLING = 4
+import { makeOffsetsConstant } from './unroll/index.ts'
 
 /** Gives the resources that the module then uses, with their counters. */
 export function legalize(module: Module, reporter: Reporter): Set<Resource> {
@@ -31,11 +28,8 @@ export function legalize(module: Module, reporter: Reporter): Set<Resource> {
   }
   inline(module, { decide: (callee) => (toInline.has(callee) ? 'copy' : 'keep'), force: requireRoom })
   localizePrivates(module, ({ type }) => forwardsAll || holdsHandles(type))
-  simplify(module, forwardsAll ? 'everything' : 'handles')
-  for (let depth = 0; hasVariableOffsets && depth < DEEPEST_UNROLLING; depth++) {
-    if (!unrollLoopsAround(module, hasVariableOffset)) break
-    simplify(module, 'everything')
-  }
+  simplify(module, tracesInputs ? 'everything' : 'handles')
+  if (hasVariableOffsets) makeOffsetsConstant(module)
   removeDeadCode(module)
   if (tracesInputs) traceInputs(module, reporter)
   const forwarded = new HandleSurvey(module)

@@ -8,16 +8,21 @@ import { type Block, type Global, type Instruction, type Module, type Resource, 
 import { hasEffect, isConstant, isPure, isTerminator, Op, OP_COUNT } from '../ir/ops.ts'
 import type { Payload } from '../ir/payloads.ts'
 import { holdsHandles, partCount, type Type } from '../ir/types.ts'
-import { replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
+import { caseTakenBy, replaceOperands, type Replacements, rootOf } from '../ir/walk.ts'
 import { denseTable, emptyList, mapList, objectTable } from '../lists.ts'
 import { type Slot, SlotSurvey } from './slots.ts'
 import { ValueTable } from './value-table.ts'
 
-/** With `handles`, only what holds a resource is touched, so that the rest still reads like the source. */
-export type Reach = 'everything' | 'handles'
+/**
+ * With `handles`, or a set of variables, only those are touched, and only their handles and constants are forwarded, so
+ * that the rest still reads like the source.
+ */
+export type Reach = 'everything' | 'handles' | ReadonlySet<Instruction>
 
 export function simplify(module: Module, reach: Reach): void {
-  const survey = new SlotSurvey(module, reach === 'handles')
+  const isWanted = (variable: Instruction): boolean =>
+    typeof reach === 'string' ? holdsHandles(variable.type) : reach.has(variable)
+  const survey = new SlotSurvey(module, reach === 'everything' ? undefined : isWanted)
   for (const { body } of module.functions) survey.survey(body)
   const simplifier = new Simplifier(module, survey, reach === 'everything')
   for (const callee of module.functions) callee.body = simplifier.rewriteNested(callee.body)
@@ -101,6 +106,11 @@ class Simplifier {
     const isDecided = (op === Op.If || op === Op.BreakUnless) && operands[0].op === Op.Constant
     if (isDecided && op === Op.If) return this.rewrite(blocks[operands[0].data === 1 ? 0 : 1])
     if (isDecided && operands[0].data === 1) return false
+    if (op === Op.Switch && operands[0].op === Op.Constant) {
+      const taken = caseTakenBy(instruction, operands[0])
+      const steps = taken.at(-1)?.op === Op.Break ? taken.slice(0, -1) : taken
+      if (!steps.some(breaksOut)) return this.rewrite(steps)
+    }
     this.builder.block.push(instruction)
     if (op === Op.Loop) this.forgetStoresIn(instruction)
     for (let i = 0; i < blocks.length; i++) {
@@ -124,10 +134,10 @@ class Simplifier {
   }
 
   private remember(slot: Slot, value: Instruction | undefined): void {
-    if (!this.isThorough && !holdsHandles(slot.type)) return
+    const isForwarded = this.isThorough || holdsHandles(slot.type) || (value !== undefined && isConstant(value.op))
     this.changedSlots.push(slot)
     this.formerValues.push(slot.value)
-    slot.value = value
+    slot.value = isForwarded ? value : undefined
   }
 
   rewriteVariable(instruction: Instruction): void {
@@ -160,12 +170,6 @@ class Simplifier {
       return
     }
     replaceOperands(instruction, this.replacements)
-    const whole = instruction.operands[0]
-    const index = instruction.operands[1]
-    // The targets refuse a constant index that is out of range, though its result is merely undefined.
-    if (index.op === Op.Constant && isOutOfRange(index.data as number, partCount(whole.type))) {
-      instruction.operands[1] = this.builder.constants.int(0)
-    }
     this.replacements[instruction.id] = this.share(instruction, TIMELESS)
   }
 
@@ -254,8 +258,8 @@ const MEMORY_RULES = denseTable<Rule | undefined>(OP_COUNT, undefined, {
   [Op.Store]: Simplifier.prototype.rewriteStore,
 })
 
-function isOutOfRange(index: number, count: number): boolean {
-  return index < 0 || (count > 0 && index >= count)
+function breaksOut({ op, blocks }: Instruction): boolean {
+  return op === Op.Break || (op === Op.If && blocks.some((block) => block.some(breaksOut)))
 }
 
 /** What a pointer into a constant global points to, where its indices are constant too. */

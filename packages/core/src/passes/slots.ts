@@ -1,7 +1,7 @@
 /** Finds out which parts of a function's variables can be variables of their own, and where each is stored to. */
 import type { Block, Instruction, Module } from '../ir/module.ts'
 import { Op } from '../ir/ops.ts'
-import { holdsHandles, partCount, partType, type Type } from '../ir/types.ts'
+import { partCount, partType, type Type } from '../ir/types.ts'
 import { visitByOp, visitNested, visitorsByOp } from '../ir/walk.ts'
 import { emptyList, objectTable } from '../lists.ts'
 
@@ -39,12 +39,13 @@ export class SlotSurvey {
   readonly stores = emptyList<Slot>()
   /** For each `If`, `Loop` and `Switch`, by twice its id: where its stores start and end among those. */
   readonly ranges: Int32Array
-  readonly wantsOnlyHandles: boolean
+  /** Undefined where all variables are. */
+  readonly isWanted: ((variable: Instruction) => boolean) | undefined
 
-  constructor(module: Module, wantsOnlyHandles: boolean) {
+  constructor(module: Module, isWanted: SlotSurvey['isWanted']) {
     this.slots = objectTable(module.bound)
     this.ranges = new Int32Array(module.bound * 2)
-    this.wantsOnlyHandles = wantsOnlyHandles
+    this.isWanted = isWanted
   }
 
   firstStoreIn({ id }: Instruction): number {
@@ -76,8 +77,8 @@ const NOTES = visitorsByOp<SlotSurvey>({
   [Op.Switch]: noteConstruct,
 })
 
-function noteVariable({ slots, wantsOnlyHandles }: SlotSurvey, { id, type }: Instruction): void {
-  if (!wantsOnlyHandles || holdsHandles(type)) slots[id] = new Slot(type)
+function noteVariable({ slots, isWanted }: SlotSurvey, variable: Instruction): void {
+  if (isWanted === undefined || isWanted(variable)) slots[variable.id] = new Slot(variable.type)
 }
 
 function noteAccess({ slots }: SlotSurvey, { id, operands }: Instruction): void {

@@ -9,7 +9,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
     atomicStore(&groupTotal, 0u);
   }
   workgroupBarrier();
-  atomicAdd(&groupTotal, values[id.x]);
+  atomicAdd(&groupTotal, select(0u, values[id.x], id.x < arrayLength(&values)));
   workgroupBarrier();
   if lane == 0u {
     atomicAdd(&total[0], atomicLoad(&groupTotal));

@@ -26,8 +26,10 @@ export function writeArithmetic(writer: Writer, instruction: Instruction): void 
   }
 }
 
+const OTHER_CONTRACTIBLE = [Op.Negate, Op.Scale, Op.MatrixProduct, Op.Dot, Op.Fma]
+
 function canContract(op: Op): boolean {
-  return isArithmetic(op) || op === Op.Negate || op === Op.Scale || op === Op.MatrixProduct || op === Op.Dot
+  return isArithmetic(op) || OTHER_CONTRACTIBLE.includes(op)
 }
 
 function productOpcode({ op, operands }: Instruction): Opcode {

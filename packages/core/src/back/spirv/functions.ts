@@ -91,7 +91,8 @@ function writeMerge(writer: Writer, { construct, merge, continueTarget }: BasicB
   if (continueTarget === undefined) {
     writer.code.emit(Opcode.SelectionMerge, end, SELECTION_CONTROLS[hint] ?? SelectionControl.None)
   } else {
-    writer.code.emit(Opcode.LoopMerge, end, labelOf(writer, continueTarget), LOOP_CONTROLS[hint] ?? LoopControl.None)
+    const control = LOOP_CONTROLS[typeof hint === 'number' ? 'unroll' : hint] ?? LoopControl.None
+    writer.code.emit(Opcode.LoopMerge, end, labelOf(writer, continueTarget), control)
   }
 }
 

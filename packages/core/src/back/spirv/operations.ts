@@ -56,7 +56,6 @@ function extendedRows(): Row<Glsl>[] {
     [Op.Sqrt, Glsl.Sqrt],
     [Op.InverseSqrt, Glsl.InverseSqrt],
     [Op.Fma, Glsl.Fma],
-    [Op.Mix, Glsl.FMix],
     [Op.Step, Glsl.Step],
     [Op.SmoothStep, Glsl.SmoothStep],
     [Op.Length, Glsl.Length],

@@ -5,7 +5,7 @@ import { toScalar } from '../../ir/scalars.ts'
 import { emptyList } from '../../lists.ts'
 import type * as syntax from '../2-parse/syntax.ts'
 import type { Checker } from './checker.ts'
-import { checkHint } from './declarations/attributes.ts'
+import { checkHint, checkUnrollCount } from './declarations/attributes.ts'
 import { checkDeclaration } from './declarations/declarations.ts'
 import { declareVariables } from './declarations/variables.ts'
 import { coerce, coerceCondition } from './expressions/coerce.ts'
@@ -111,6 +111,7 @@ function checkIf(checker: Checker, node: syntax.IfSyntax): Statement {
 function checkLoop(checker: Checker, node: syntax.LoopSyntax): Statement {
   const { start, end } = node
   const hint = checkHint(checker, node.attributes, LOOP_HINTS)
+  const mostRounds = hint === 'unroll' ? checkUnrollCount(checker, node.attributes) : undefined
   let initializer: Statement | undefined
   if (node.initializer?.kind === 'variables') {
     const variables = declareVariables(checker, node.initializer, checker.dialect.leaksLoopVariables)
@@ -130,7 +131,18 @@ function checkLoop(checker: Checker, node: syntax.LoopSyntax): Statement {
     body = after(before, { kind: 'if', start, end, condition, whenTrue: body, whenFalse: leave, hint: 'none' })
     condition = constantAt(condition, BOOL, 1)
   }
-  return { kind: 'loop', start, end, initializer, condition, testsFirst: node.form !== 'do', step, body, hint }
+  return {
+    kind: 'loop',
+    start,
+    end,
+    initializer,
+    condition,
+    testsFirst: node.form !== 'do',
+    step,
+    body,
+    hint,
+    mostRounds,
+  }
 }
 
 function checkSwitch(checker: Checker, node: syntax.SwitchSyntax): Statement {

@@ -283,6 +283,8 @@ export interface LoopStatement extends Span {
   readonly step: Expression | undefined
   readonly body: Statement
   readonly hint: ControlHint
+  /** The `n` of `[unroll(n)]`. */
+  readonly mostRounds: number | undefined
 }
 
 /** Labels that stand together, and their statements. Control falls through to the next case unless it jumps. */

@@ -1,4 +1,4 @@
-/** Calls. `out` and `inout` arguments are copied in and out; only shared memory that must be is passed as itself. */
+/** Calls. `out` and `inout` arguments are copied in and out, but memory that threads share is passed as itself. */
 import type { Place } from '../../hlsl/emit/place.ts'
 import { Modifier } from '../../hlsl/types/modifiers.ts'
 import { holdsObjects, isStream, sameType, type Type } from '../../hlsl/types/types.ts'
@@ -54,7 +54,7 @@ export function emitCall(
     passings.push('pointer')
     if (isWholeLocal(place) && !operands.includes(place.pointer)) return void operands.push(place.pointer)
     const copy = context.places.temporary(parameter.type, parameter.name)
-    if (isSelf || parameter.modifiers & Modifier.In) copy.store(place.load())
+    if (isSelf || parameter.modifiers & Modifier.In || keepsUnwrittenValue(place)) copy.store(place.load())
     if (!place.isImmutable) copies.push({ copy, original: place })
     operands.push(copy.pointer)
   })
@@ -62,6 +62,11 @@ export function emitCall(
   const result = context.builder.append(Op.Call, lowered.returnType, operands, lowered)
   for (const { copy, original } of copies) original.store(copy.load())
   return lowered.returnType === VOID ? undefined : result
+}
+
+/** DXC passes the address of a variable's part, so what the callee leaves alone of an `out` argument stays as it was. */
+function keepsUnwrittenValue({ memory, type }: Place): boolean {
+  return memory !== undefined && !holdsObjects(type)
 }
 
 /** The callee cannot reach such a variable in any other way, so it may as well work on the original. */
@@ -89,8 +94,8 @@ function referenceFor(context: Lowering, parameter: Variable, place: Place, isSe
     const isOnlyRead = !isWritten && (!(modifiers & Modifier.Out) || holdsObjects(type))
     wantsReference = isOnlyRead && (isSelf || holdsObjects(type) || holdsArray(type))
   } else {
-    wantsReference =
-      isSelf || needsOwnMemory(parameter) || ((modifiers & Modifier.Out) !== 0 && isIncomingRayData(place))
+    const mustNotBeCopied = (modifiers & Modifier.Out) !== 0 && (place.memory === 'shared' || isIncomingRayData(place))
+    wantsReference = isSelf || needsOwnMemory(parameter) || mustNotBeCopied
   }
   const fits = sameType(place.type, type) || (type.kind === 'array' && type.length === 0) || type.kind === 'object'
   return wantsReference && fits ? referenceTo(place) : undefined

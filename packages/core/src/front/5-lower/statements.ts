@@ -97,7 +97,7 @@ function lowerLoop(context: Lowering, node: LoopStatement): void {
     if (!testsFirst) breakUnless(context, condition)
   })
   builder.at = node.start
-  builder.loop(head, body, continuing, node.hint)
+  builder.loop(head, body, continuing, node.mostRounds ?? node.hint)
 }
 
 function breakUnless(context: Lowering, condition: Expression | undefined): void {

@@ -43,6 +43,11 @@ export abstract class Place {
     return false
   }
 
+  /** For a variable or a part of one: whether other threads can write it too. */
+  get memory(): 'private' | 'shared' | undefined {
+    return undefined
+  }
+
   field(field: Field): Place {
     const slot = this.slotPlace(field)
     return this.withPath(field.bits === undefined ? slot : this.context.places.bitField(slot, field), field)

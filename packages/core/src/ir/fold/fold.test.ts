@@ -42,7 +42,7 @@ describe('constants', () => {
     ['Divide', F32, [1, 0]],
     ['Divide', I32, [-2147483648, -1]],
     ['Sqrt', F32, [-1]],
-    ['Pow', F32, [-2, 2]],
+    ['Pow', F32, [-2, 2.5]],
     ['Log', F32, [0]],
   ])('%s is left to the GPU where it is undefined, case %#', (op, type, values) => {
     expect(apply(Op[op], type, values).op).toBe(Op[op])

@@ -2,21 +2,23 @@
 import { denseTable } from '../../lists.ts'
 import type { Builder } from '../builder.ts'
 import type { Instruction } from '../module.ts'
-import { isConstant, isFormula, Op } from '../ops.ts'
+import { isConstant, isFormula, Op, OP_COUNT } from '../ops.ts'
 import type { Payload, Scalar } from '../payloads.ts'
 import { scalarOf, type Type } from '../types.ts'
 import { foldConstruct, foldExtract, foldExtractDynamic, foldInsert, foldShuffle } from './composite.ts'
 import { evaluate } from './constant.ts'
+import { multiplyOut } from './power.ts'
 
 type Folder = (builder: Builder, type: Type, operands: Instruction[], data: Payload, op: Op) => Instruction | undefined
 
-const FOLDERS = denseTable<Folder>(Op.UnpackHalves + 1, foldArithmetic, {
+const FOLDERS = denseTable<Folder>(OP_COUNT, foldArithmetic, {
   [Op.Construct]: foldConstruct,
   [Op.Extract]: foldExtract,
   [Op.ExtractDynamic]: foldExtractDynamic,
   [Op.Insert]: foldInsert,
   [Op.Shuffle]: foldShuffle,
   [Op.Select]: foldSelect,
+  [Op.Pow]: foldPower,
 })
 
 /** The value of a pure operation, where one is known or a simpler one can be emitted. `operands` is not kept. */
@@ -49,6 +51,10 @@ function foldArithmetic(
   return isCommutative(op) ? foldIdentity(op, second, first) : undefined
 }
 
+function foldPower(builder: Builder, type: Type, operands: Instruction[]): Instruction | undefined {
+  return multiplyOut(builder, operands[0], operands[1]) ?? foldArithmetic(builder, type, operands, undefined, Op.Pow)
+}
+
 function isCommutative(op: Op): boolean {
   switch (op) {
     case Op.Add:
@@ -66,7 +72,7 @@ function isCommutative(op: Op): boolean {
 }
 
 /** The value of a constant scalar, or of a constant vector whose components are all the same. */
-export function uniformValue(value: Instruction): Scalar | undefined {
+function uniformValue(value: Instruction): Scalar | undefined {
   if (value.op === Op.Constant) return value.data as Scalar
   if (value.op !== Op.ConstantComposite || value.type.kind !== 'vector') return undefined
   const parts = value.operands

@@ -1,11 +1,12 @@
 /** Computes one component of an operation. The caller wraps or rounds the result, and does not fold a NaN. */
-import { roundToEven } from '../../rounding.ts'
+import { halfFromBits, halfToBits, roundToEven } from '../../rounding.ts'
 import { Op } from '../ops.ts'
 import type { Scalar } from '../payloads.ts'
 import { toScalar } from '../scalars.ts'
 import type { ScalarType } from '../types.ts'
 
 const UNDEFINED = NaN
+const ALL_BITS = -1
 
 export function evaluateScalar(op: Op, type: ScalarType, a: Scalar, b: Scalar, c: Scalar): Scalar {
   switch (op) {
@@ -34,8 +35,10 @@ export function evaluateScalar(op: Op, type: ScalarType, a: Scalar, b: Scalar, c
     case Op.Clamp:
       return minimum(maximum(a, b), c)
   }
-  if (type.class === 'float') return evaluateFloat(op, type, a as number, b as number, c as number)
-  if ((op === Op.Divide || op === Op.Remainder) && !canDivide(type, a, b)) return UNDEFINED
+  if (type.class === 'float') return evaluateFloat(op, a as number, b as number, c as number)
+  if ((op === Op.Divide || op === Op.Remainder) && !canDivide(type, a, b)) {
+    return type.class === 'uint' ? ALL_BITS : UNDEFINED
+  }
   if ((op === Op.ShiftLeft || op === Op.ShiftRight) && (b < 0 || b >= type.bits)) return UNDEFINED
   return typeof a === 'bigint' ? evaluateWide(op, a, BigInt(b)) : evaluateInteger(op, type, a, Number(b))
 }
@@ -131,7 +134,7 @@ function evaluateWide(op: Op, a: bigint, b: bigint): Scalar {
   }
 }
 
-function evaluateFloat(op: Op, type: ScalarType, a: number, b: number, c: number): number {
+function evaluateFloat(op: Op, a: number, b: number, c: number): number {
   switch (op) {
     case Op.Add:
       return a + b
@@ -160,8 +163,8 @@ function evaluateFloat(op: Op, type: ScalarType, a: number, b: number, c: number
     case Op.Fma:
       // Only the product of numbers with a float's precision is exact in a double.
       return Math.fround(a) === a && Math.fround(b) === b ? a * b + c : UNDEFINED
-    case Op.Mix:
-      return round(type, a * round(type, 1 - c)) + round(type, b * c)
+    case Op.HalfBits:
+      return truncatedHalfBits(a)
     case Op.Step:
       return b < a ? 0 : 1
     case Op.SmoothStep: {
@@ -175,6 +178,12 @@ function evaluateFloat(op: Op, type: ScalarType, a: number, b: number, c: number
     default:
       return evaluateTranscendental(op, a, b)
   }
+}
+
+/** Where the nearest half is further from zero, the one before it is wanted. That also keeps a finite value finite. */
+function truncatedHalfBits(value: number): number {
+  const nearest = halfToBits(value)
+  return Math.abs(halfFromBits(nearest)) > Math.abs(value) ? nearest - 1 : nearest
 }
 
 function evaluateTranscendental(op: Op, a: number, b: number): number {
@@ -231,6 +240,7 @@ function saturate(value: number, to: ScalarType): Scalar {
   const isSigned = to.class === 'int'
   const valueBits = isSigned ? to.bits - 1 : to.bits
   const end = 2 ** valueBits
+  if (Number.isNaN(value)) return 0
   if (value >= end) return (1n << BigInt(valueBits)) - 1n
   return Math.max(Math.trunc(value), isSigned ? -end : 0)
 }

@@ -64,6 +64,13 @@ const HINTS: Record<string, ControlHint> = {
   fastopt: 'loop',
 }
 
+/** `[unroll(0)]` is a plain `[unroll]`. */
+export function checkUnrollCount(checker: Checker, syntaxes: readonly AttributeSyntax[]): number | undefined {
+  const [argument] = syntaxes.find(({ name }) => name === 'unroll')!.arguments
+  const count = argument && evaluateArgument(checker, argument, 'unroll')
+  return typeof count === 'number' && count >= 1 ? Math.trunc(count) : undefined
+}
+
 /** The first attribute of a statement that is one of the hints that it can take. */
 export function checkHint(
   checker: Checker,

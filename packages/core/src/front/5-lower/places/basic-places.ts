@@ -14,7 +14,7 @@ export function hasOnlyElement(type: Type): boolean {
   return type.kind === 'numeric' && (type.shape === 'matrix' ? type.rows : type.columns) === 1
 }
 
-/** Any value will do for a constant index that is out of range, as long as the module stays valid. */
+/** A resource or a swizzle has no zero to give for a constant index that is out of range, so its last part stands in. */
 export function inRange(context: EmitContext, index: Instruction, length: number): Instruction {
   const isOutside =
     index.op === Op.Constant && ((index.data as number) < 0 || (length > 0 && (index.data as number) >= length))
@@ -59,12 +59,8 @@ export class ValuePlace extends Place {
     const { context, value } = this
     const { builder } = context
     if (hasOnlyElement(this.type)) return new ValuePlace(context, type, value)
-    const length = partCount(value.type)
-    if (index.op === Op.Constant) {
-      return new ValuePlace(context, type, builder.extract(value, inRange(context, index, length).data as number))
-    }
     const isOfHandles = value.type.kind === 'array' && value.type.element.kind !== 'struct' && holdsHandles(value.type)
-    if (value.type.kind === 'vector' || isOfHandles) {
+    if (index.op === Op.Constant || value.type.kind === 'vector' || isOfHandles) {
       return new ValuePlace(context, type, builder.emit(Op.ExtractDynamic, context.irType(type), [value, index]))
     }
     if (isConstant(value.op))
@@ -92,6 +88,12 @@ export class PointerPlace extends Place {
     return space === Space.Workgroup || space === Space.Output || space === Space.TaskPayload
   }
 
+  override get memory(): Place['memory'] {
+    const { space } = this.pointer
+    if (space === Space.Workgroup) return 'shared'
+    return space === Space.Function || space === Space.Private ? 'private' : undefined
+  }
+
   load(): Instruction {
     return this.context.builder.load(this.pointer)
   }
@@ -113,11 +115,7 @@ export class PointerPlace extends Place {
   protected override elementPlace(index: Instruction, type: Type): Place {
     const { context, pointer } = this
     if (hasOnlyElement(this.type)) return new PointerPlace(context, type, pointer)
-    return new PointerPlace(
-      context,
-      type,
-      context.builder.access(pointer, inRange(context, index, partCount(pointer.type))),
-    )
+    return new PointerPlace(context, type, context.builder.access(pointer, index))
   }
 }
 
@@ -132,6 +130,10 @@ export abstract class PartPlace extends Place {
 
   override get isImmutable(): boolean {
     return this.whole.isImmutable
+  }
+
+  override get memory(): Place['memory'] {
+    return this.whole.memory
   }
 
   load(): Instruction {
@@ -205,7 +207,8 @@ export class ElementOfWholePlace extends PartPlace {
     const { context, index } = this
     const { builder } = context
     if (index.op === Op.Constant) {
-      return builder.insert(whole, inRange(context, index, partCount(whole.type)).data as number, part)
+      const position = index.data as number
+      return position >= 0 && position < partCount(whole.type) ? builder.insert(whole, position, part) : whole
     }
     const copy = context.places.temporary(this.whole.type)
     copy.store(whole)

@@ -15,10 +15,10 @@ import {
 import { type Instruction, Space } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import type { AtomicOperation } from '../../../ir/payloads.ts'
-import { BOOL, type BufferType, partCount, U32 } from '../../../ir/types.ts'
+import { BOOL, type BufferType, U32 } from '../../../ir/types.ts'
 import { isStoredAsVectors } from '../ir-types.ts'
 import type { Lowering } from '../lowering.ts'
-import { emitAtomic, hasOnlyElement, inRange, ValuePlace } from './basic-places.ts'
+import { emitAtomic, hasOnlyElement, ValuePlace } from './basic-places.ts'
 
 /** A larger array is copied by a loop. */
 const MOST_UNROLLED_LEAVES = 64
@@ -30,10 +30,7 @@ export function contentsPointer(context: Lowering, handle: Instruction): Instruc
 /** A pointer to an element of a buffer that is one array. */
 export function arrayElementPointer(context: Lowering, handle: Instruction, index: Instruction): Instruction {
   const { builder } = context
-  return builder.access(
-    builder.access(contentsPointer(context, handle), builder.constants.int(0)),
-    inRange(context, index, 0),
-  )
+  return builder.access(builder.access(contentsPointer(context, handle), builder.constants.int(0)), index)
 }
 
 abstract class StoredPlace extends Place {
@@ -51,6 +48,10 @@ abstract class StoredPlace extends Place {
 
   override get storesByPart(): boolean {
     return this.isWritable
+  }
+
+  override get memory(): Place['memory'] {
+    return this.isWritable ? 'shared' : undefined
   }
 
   protected loadLeaf(pointer: Instruction): Instruction {
@@ -88,7 +89,7 @@ class LeafPlace extends StoredPlace {
   protected override elementPlace(index: Instruction, type: Type): Place {
     const { context, pointer } = this
     if (hasOnlyElement(this.type)) return new LeafPlace(context, type, this.isWritable, pointer)
-    const part = context.builder.access(pointer, inRange(context, index, partCount(pointer.type)))
+    const part = context.builder.access(pointer, index)
     return new LeafPlace(context, type, this.isWritable, part)
   }
 }
@@ -134,9 +135,8 @@ class VectorsPlace extends StoredPlace {
 
   protected override elementPlace(index: Instruction, type: Type): Place {
     const { context, pointer, isWritable } = this
-    const row = inRange(context, index, (this.type as NumericType).rows)
-    if (this.rowMajor) return new LeafPlace(context, type, isWritable, context.builder.access(pointer, row))
-    return new RowAcrossColumnsPlace(context, type, isWritable, pointer, row)
+    if (this.rowMajor) return new LeafPlace(context, type, isWritable, context.builder.access(pointer, index))
+    return new RowAcrossColumnsPlace(context, type, isWritable, pointer, index)
   }
 }
 
@@ -165,7 +165,7 @@ class RowAcrossColumnsPlace extends StoredPlace {
 
   protected override elementPlace(index: Instruction, type: Type): Place {
     const { context } = this
-    const column = context.builder.access(this.columns, inRange(context, index, (this.type as NumericType).size))
+    const column = context.builder.access(this.columns, index)
     const pointer = column.type.kind === 'scalar' ? column : context.builder.access(column, this.row)
     return new LeafPlace(context, type, this.isWritable, pointer)
   }
@@ -227,7 +227,7 @@ class AggregatePlace extends StoredPlace {
   }
 
   protected override elementPlace(index: Instruction): Place {
-    return this.part(this.layout.element!, inRange(this.context, index, (this.type as ArrayType).length))
+    return this.part(this.layout.element!, index)
   }
 
   private part(layout: MemoryLayout, index: Instruction): Place {

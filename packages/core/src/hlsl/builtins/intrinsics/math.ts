@@ -1,6 +1,5 @@
 /** Arithmetic that works on each component alone. */
 import type { Builder } from '../../../ir/builder.ts'
-import { uniformValue } from '../../../ir/fold/index.ts'
 import type { Instruction } from '../../../ir/module.ts'
 import { isConstant, Op } from '../../../ir/ops.ts'
 import { BOOL, I32, scalarOf, widthOf, withScalar } from '../../../ir/types.ts'
@@ -33,7 +32,7 @@ export function mathIntrinsics(): Table {
     fmod: pure('T(T, T)', FLOATS, byRow(Op.Remainder)),
     step: pure('T(T, T)', FLOATS, byRow(Op.Step)),
     fma: pure('T(T, T, T)', FLOATS, byRow(Op.Fma)),
-    lerp: pure('T(T, T, T)', FLOATS, byRow(Op.Mix)),
+    lerp: pure('T(T, T, T)', FLOATS, byRow(interpolate)),
     smoothstep: pure('T(T, T, T)', FLOATS, byRow(smoothStep)),
 
     radians: ofShortFloat(Op.Radians),
@@ -53,7 +52,7 @@ export function mathIntrinsics(): Table {
     log2: ofShortFloat(Op.Log2),
     log10: ofShortFloat((builder, [x]) => withNumber(builder, Op.Multiply, builder.unary(Op.Log2, x), Math.log10(2))),
     atan2: pure('T(T, T)', SHORT_FLOATS, byRow(Op.Atan2)),
-    pow: pure('T(T, T)', SHORT_FLOATS, byRow(power)),
+    pow: pure('T(T, T)', SHORT_FLOATS, byRow(Op.Pow)),
     ldexp: pure('T(T, T)', SHORT_FLOATS, byRow(scaleByPowerOfTwo)),
 
     isnan: pure(
@@ -120,15 +119,21 @@ function smoothStep(builder: Builder, operands: Instruction[]): Instruction {
   return builder.binary(Op.Multiply, builder.binary(Op.Multiply, t, t), slope)
 }
 
-function multiplyAdd(builder: Builder, operands: Instruction[]): Instruction {
-  const [a, b, c] = operands
-  if (scalarOf(a.type).class === 'float') return builder.emit(Op.Fma, a.type, operands)
+/** A driver may fuse these two, unless `precise` forbids it. */
+function multiplyAdd(builder: Builder, [a, b, c]: Instruction[]): Instruction {
   return builder.binary(Op.Add, builder.binary(Op.Multiply, a, b), c)
 }
 
-/** DXC makes a square a product, so shaders square negative numbers this way. */
-function power(builder: Builder, [base, exponent]: Instruction[]): Instruction {
-  return uniformValue(exponent) === 2 ? builder.binary(Op.Multiply, base, base) : builder.binary(Op.Pow, base, exponent)
+/** The targets' own `mix` weighs both ends, which is inexact even where they are equal. */
+function interpolate(builder: Builder, [from, to, fraction]: Instruction[]): Instruction {
+  const difference = builder.binary(Op.Subtract, to, from)
+  const [first] = fraction.operands
+  const isSpread =
+    fraction.op === Op.Construct && first.type.kind === 'scalar' && fraction.operands.every((part) => part === first)
+  const step = isSpread
+    ? builder.binary(Op.Scale, difference, first)
+    : builder.binary(Op.Multiply, fraction, difference)
+  return builder.binary(Op.Add, from, step)
 }
 
 function scaleByPowerOfTwo(builder: Builder, [x, exponent]: Instruction[]): Instruction {

@@ -40,9 +40,7 @@ function unpackHalves(builder: Builder, [words]: Instruction[]): Instruction {
 }
 
 function packHalves(builder: Builder, [floats]: Instruction[]): Instruction {
-  return mapComponents(builder, floats, (float) =>
-    builder.emit(Op.PackHalves, U32, [builder.vector([float, builder.constants.float(0)])]),
-  )
+  return builder.emit(Op.HalfBits, vectorOf(U32, widthOf(floats.type)), [floats])
 }
 
 /** A little over 255, so that a colour made from a byte gives that byte again when it is truncated. */
