@@ -4,14 +4,22 @@ import type { CompileOptions, HlslVersion } from '../api/options.ts'
 
 /** `glslang` is what `hlslc -D` reads: HLSL 2018, with glslang's meaning wherever that is not DXC's. */
 type DialectName = HlslVersion | 'glslang'
+/** The option `dx9` adds its rules to those of any dialect. */
+type Holder = DialectName | 'dx9'
 
 const ONLY_2021: readonly DialectName[] = [2021]
 const ONLY_GLSLANG: readonly DialectName[] = ['glslang']
 /** These versions also accept what glslang accepts and DXC refuses, since that changes no program of DXC's. */
 const BEFORE_2021: readonly DialectName[] = [2016, 2018, 'glslang']
+/** Where code is likely to have been written for FXC. */
+const AS_IN_FXC: readonly Holder[] = [2016, 'dx9']
 
 /** Each rule, and the dialects in which it holds. */
 const RULES = {
+  // Macros
+  /** An argument that expands to `a, b` counts as two, where the macro would otherwise have too few. */
+  splitsExpandedArguments: AS_IN_FXC,
+
   // Expressions
   /** `&&`, `||` and `?:` take a scalar condition, and evaluate only the operands that they need. */
   shortCircuits: ONLY_2021,
@@ -46,8 +54,12 @@ const RULES = {
   hasConstantGlobals: ONLY_GLSLANG,
   /** It becomes one where the file compiles in no other way. */
   adoptsConstantGlobals: BEFORE_2021,
+  /** Assigning to a uniform changes the invocation's own copy of it. */
+  assignsUniforms: AS_IN_FXC,
 
   // Sampling
+  /** A `sampler2D` that is given to a method such as `Sample` is a `SamplerState`. */
+  samplesWithLegacySamplers: [...BEFORE_2021, 'dx9'],
   /** A `SamplerComparisonState` will do where a `SamplerState` is wanted. */
   samplesWithComparisonSamplers: BEFORE_2021,
   /** Where there are no derivatives, `Sample` takes them to be zero. */
@@ -69,20 +81,25 @@ const RULES = {
   /** The outputs that reach the rasterizer must have semantics. */
   needsOutputSemantics: ONLY_2021,
   refusesDuplicateSemantics: ONLY_2021,
-} satisfies Record<string, readonly DialectName[]>
+} satisfies Record<string, readonly Holder[]>
 
 export type Dialect = { readonly [Rule in keyof typeof RULES]: boolean } & { readonly version: HlslVersion }
 
 const dialects = new Map<DialectName, Dialect>()
+const dx9Dialects = new Map<DialectName, Dialect>()
 
-export function dialectOf({ hlslVersion = 2021, meansAsGlslang }: CompileOptions & GlslangOptions): Dialect {
+export function dialectOf({ hlslVersion = 2021, meansAsGlslang, dx9 }: CompileOptions & GlslangOptions): Dialect {
   const name = meansAsGlslang ? 'glslang' : hlslVersion
-  let dialect = dialects.get(name)
-  if (dialect === undefined) dialects.set(name, (dialect = createDialect(name)))
+  const known = dx9 ? dx9Dialects : dialects
+  let dialect = known.get(name)
+  if (dialect === undefined) known.set(name, (dialect = createDialect(name, dx9 ? [name, 'dx9'] : [name])))
   return dialect
 }
 
-function createDialect(name: DialectName): Dialect {
-  const flags = Object.entries(RULES).map(([rule, holdsIn]) => [rule, holdsIn.includes(name)])
+function createDialect(name: DialectName, holders: readonly Holder[]): Dialect {
+  const flags = Object.entries<readonly Holder[]>(RULES).map(([rule, holdsIn]) => [
+    rule,
+    holders.some((holder) => holdsIn.includes(holder)),
+  ])
   return Object.fromEntries([...flags, ['version', name === 'glslang' ? 2018 : name]])
 }

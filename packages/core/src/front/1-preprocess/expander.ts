@@ -1,4 +1,5 @@
 import { LIMITS } from '../../diagnostics/limits.ts'
+import { dialectOf } from '../../hlsl/dialect.ts'
 import type { Context } from './context.ts'
 import { quote } from './literals.ts'
 import { type Expansion, type LooseToken, looseToken, useStart } from './locations.ts'
@@ -90,6 +91,7 @@ export class Expander {
     if (macro.parameters !== undefined) {
       if (!this.nextIsLeftParen()) return false
       last = this.readArguments(name, macro, macro.parameters.size, written)
+      if (written.length < macro.parameters.size) this.splitExpandedArguments(macro, written)
       if (!this.checkArguments(name, last, macro, macro.parameters.size, written)) return true
     }
     const depth = Math.max(name.expansion?.depth ?? 0, last.expansion?.depth ?? 0) + 1
@@ -149,6 +151,15 @@ export class Expander {
     }
   }
 
+  private splitExpandedArguments(macro: Macro, written: LooseToken[][]): void {
+    const { context, macros, depth } = this
+    if (macro.isVariadic || depth > LIMITS.macroDepth || !dialectOf(context.options).splitsExpandedArguments) return
+    const pieces = written.flatMap((argument) =>
+      splitAtCommas(new Expander(context, macros, undefined, depth + 1).insert(argument).rest()),
+    )
+    if (pieces.length === macro.parameters!.size) written.splice(0, written.length, ...pieces)
+  }
+
   /** The next token as it is written, from the source if none waits. */
   readArgumentToken(name: LooseToken): LooseToken {
     const token = this.nextUnexpanded() ?? this.source?.readToken()
@@ -198,6 +209,18 @@ export class Expander {
     // Given as an expansion, so that a diagnostic underlines the name and not the length of its value.
     return looseToken(kind, text, name.location, { name, last: name, depth: 1 }, name.followsSpace)
   }
+}
+
+function splitAtCommas(tokens: readonly LooseToken[]): LooseToken[][] {
+  const pieces: LooseToken[][] = [[]]
+  let depth = 0
+  for (const token of tokens) {
+    if (token.kind === Token.LeftParen) depth++
+    if (token.kind === Token.RightParen) depth--
+    if (token.kind === Token.Comma && depth === 0) pieces.push([])
+    else pieces[pieces.length - 1].push(token)
+  }
+  return pieces
 }
 
 function paint(token: LooseToken): LooseToken {

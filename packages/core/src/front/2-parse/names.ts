@@ -32,15 +32,10 @@ export function parseName(p: Parser, use = NameUse.Expression): Name {
   const { kinds, at } = p
   if (kinds[at] === Token.Identifier && kinds[at + 1] !== Token.Less && kinds[at + 1] !== Token.ColonColon) {
     p.at++
-    const text = p.samplerTypes === undefined ? p.texts[at] : withSamplerShape(p, at)
+    const text = p.legacySamplers?.spellingAt(at) ?? p.texts[at]
     return { kind: 'name', start: at, end: at, text, templateArguments: undefined, qualifier: undefined }
   }
   return parseCompoundName(p, use)
-}
-
-function withSamplerShape({ kinds, texts, samplerTypes }: Parser, at: Position): string {
-  const declaresSampler = texts[at] === 'sampler' && kinds[at + 1] === Token.Identifier
-  return (declaresSampler && samplerTypes!.get(texts[at + 1])) || texts[at]
 }
 
 function parseCompoundName(p: Parser, use: NameUse): Name {

@@ -5,6 +5,7 @@ import type { Position, Where } from '../../diagnostics/span.ts'
 import { abbreviate } from '../1-preprocess/literals.ts'
 import type { TokenStream } from '../1-preprocess/token-stream.ts'
 import { spellPunctuator, Token } from '../1-preprocess/token.ts'
+import type { LegacySamplers } from './legacy-samplers.ts'
 import { type Entry, type NameTable, Scopes, VALUE } from './scopes.ts'
 import type { FunctionSyntax } from './syntax.ts'
 
@@ -34,8 +35,7 @@ export class Parser {
   readonly functionTemplates = new Set<string>()
   /** Functions that are declared within a function. They belong to the enclosing namespace. */
   readonly localPrototypes: FunctionSyntax[] = []
-  /** With `dx9`, the type of each `sampler` by its name. */
-  samplerTypes: Map<string, string> | undefined = undefined
+  legacySamplers: LegacySamplers | undefined = undefined
   /** Of the expressions that were long enough to be measured. */
   heights: Map<object, number> | undefined = undefined
 

@@ -21,7 +21,12 @@ export function parseStruct(p: Parser): StructSyntax | Name {
   const name = isAnonymous ? undefined : parseName(p, NameUse.Type)
   if (p.isWord('final') && (kinds[p.at + 1] === Token.LeftBrace || kinds[p.at + 1] === Token.Colon)) p.at++
   const isDefinition = kinds[p.at] === Token.LeftBrace || kinds[p.at] === Token.Colon
-  if (name !== undefined && !isDefinition && kinds[p.at] !== Token.Semicolon) return name
+  const isMention = !isDefinition && kinds[p.at] !== Token.Semicolon
+  if (name !== undefined && isMention) {
+    const isPlain = name.qualifier === undefined && name.templateArguments === undefined
+    if (!isPlain || findName(p, name).meaning >= Meaning.Type) return name
+    return { kind: 'struct', start, end: name.end, name, attributes: NONE, bases: [], members: undefined, isMention }
+  }
 
   const scope = declareStruct(p, name).members ?? newScope(undefined)
   const { attributes } = head
@@ -69,8 +74,9 @@ export function parseEnum(p: Parser): EnumSyntax | Name {
   if (name !== undefined) p.scopes.own().names.set(name.text, TYPE)
   const underlying = p.accept(Token.Colon) ? parseTypeAlone(p) : undefined
   const enumerators: EnumSyntax['enumerators'] = []
-  if (kinds[p.at] === Token.Semicolon)
-    p.abandon('unsupported', 'an enum must be declared with its values', { start, end: p.at - 1 })
+  if (kinds[p.at] === Token.Semicolon) {
+    return { kind: 'enum', start, end: p.at - 1, name, isScoped, underlying, enumerators }
+  }
   const open = p.expect(Token.LeftBrace)
   p.descend()
   while (kinds[p.at] !== Token.RightBrace) {

@@ -26,7 +26,7 @@ export interface NameTable {
 export const VALUE: Entry = { meaning: Meaning.Value, members: undefined }
 export const FUNCTION_TEMPLATE: Entry = { meaning: Meaning.FunctionTemplate, members: undefined }
 export const TYPE: Entry = { meaning: Meaning.Type, members: undefined }
-const TYPE_TEMPLATE: Entry = { meaning: Meaning.TypeTemplate, members: undefined }
+export const TYPE_TEMPLATE: Entry = { meaning: Meaning.TypeTemplate, members: undefined }
 
 export function newScope(parent: NameTable | undefined): NameTable {
   return { names: new Map(), parent, imports: emptyList() }

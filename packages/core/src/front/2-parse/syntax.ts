@@ -92,6 +92,8 @@ export interface StructSyntax extends Span {
   bases: Name[]
   /** Undefined for a forward declaration. */
   members: Declaration[] | undefined
+  /** As in `void f(struct S s)`, which declares `S` only where no such type can be seen. */
+  isMention?: boolean
 }
 
 export interface EnumSyntax extends Span {
@@ -137,6 +139,8 @@ export interface TemplateParameterSyntax extends Span {
   name: string
   /** Undefined for `typename T`. */
   valueType: TypeSyntax | undefined
+  /** As in `template <typename> class C`. */
+  isTemplate: boolean
   defaultArgument: TemplateArgument | undefined
 }
 

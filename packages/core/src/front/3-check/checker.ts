@@ -4,9 +4,17 @@ import type { ErrorCode, WarningCode } from '../../diagnostics/codes.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Note, Span, Where } from '../../diagnostics/span.ts'
 import { type Dialect, dialectOf } from '../../hlsl/dialect.ts'
-import { type EnumType, ERROR, type StructType } from '../../hlsl/types/types.ts'
+import { type EnumType, ERROR, type StructType, type Type } from '../../hlsl/types/types.ts'
 import { type FunctionEntry, type QualifiedType, Scope, type Template, type TemplateValue } from './scope.ts'
-import type { BufferBlock, ConstantEvaluator, ErrorExpression, FunctionDefinition, Program, Variable } from './tree.ts'
+import type {
+  BufferBlock,
+  ConstantEvaluator,
+  ErrorExpression,
+  Expression,
+  FunctionDefinition,
+  Program,
+  Variable,
+} from './tree.ts'
 
 /** Where a template was asked for, and from within which other. */
 export interface Instantiation {
@@ -38,7 +46,9 @@ export class Checker {
   readonly templateOrigins = new Map<StructType, { template: Template; values: TemplateValue[] }>()
   /** The scalars, vectors and matrices that the shader has named. */
   readonly numericTypes = new Map<string, QualifiedType>()
-  readonly typeNumbers = new Map<StructType | EnumType, number>()
+  readonly typeNumbers = new Map<Type | Template, number>()
+  /** A template's default arguments are checked where they are first used. The key is what stands in until then. */
+  readonly deferredDefaults = new Map<Expression, () => Expression>()
   /** Bodies that wait for their struct to be complete, or for the end of the declaration that called them. */
   readonly pendingBodies: { entry: FunctionEntry; instantiation: Instantiation | undefined }[] = []
   /** The depth of a constant's initializer, with those of the constants that it names. */

@@ -36,7 +36,7 @@ const CASES = [
   ['float3 v = uv;', "type-mismatch: cannot convert 'float2' to 'float3': it has too few components"],
   ['struct S { float a; }; $ S s = 0;', "type-mismatch: cannot convert 'int' to 'S' without a cast"],
   ['float4(uv, 1);', "bad-initializer: 'float4' takes 4 values, but is given 3"],
-  ['struct S { float a; }; $ S(1);', "bad-initializer: 'S' has no constructor; write 'S value = { … }'"],
+  ['struct S { float a, b; }; $ S(1, 2);', "bad-initializer: 'S' has no constructor; write 'S value = { … }'"],
   ['uv << 1;', "bad-operand: '<<' cannot take 'float2' and 'int'"],
   ['float3x3 m; m * uv;', "bad-operand: '*' cannot take 'float3x3' and 'float2'; '*' works per component, and mul(a, b) is the matrix product"],
   ['uv > 0 ? 1 : 0;', "vector-condition: in HLSL 2021 '?:' tests a scalar, not 'bool2'; use select(condition, a, b), or set hlslVersion to 2018"],

@@ -84,9 +84,20 @@ export function reportUnknown(checker: Checker, name: Name, role: keyof typeof U
     return checker.error('unsupported', `${UNSUPPORTED_NAMES[name.text]} are not supported yet`, name)
   }
   const { code, wording } = UNKNOWN[role]
-  const hlsl = hlslForGlsl(name.text)
-  const hint = hlsl === undefined ? didYouMean(name.text, candidates(checker, name, role)) : `; in HLSL, write ${hlsl}`
+  const hint = foreignHint(name.text) ?? didYouMean(name.text, candidates(checker, name, role))
   return checker.error(code, `${wording} '${spell(name)}'${hint}`, name)
+}
+
+const UNITY_FIXED = /^fixed([1-4](x[1-4])?)?$/
+
+/** For a name that another language or engine has. */
+function foreignHint(text: string): string | undefined {
+  if (UNITY_FIXED.test(text)) {
+    const half = text.replace('fixed', 'half')
+    return `; it comes from Unity's headers, so write '${half}', or add '#define ${text} ${half}'`
+  }
+  const hlsl = hlslForGlsl(text)
+  return hlsl && `; in HLSL, write ${hlsl}`
 }
 
 function candidates(checker: Checker, name: Name, role: keyof typeof UNKNOWN): string[] {

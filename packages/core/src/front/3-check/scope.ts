@@ -25,7 +25,7 @@ export interface NamedConstant {
   readonly value: number | bigint
 }
 
-export type TemplateValue = QualifiedType | NamedConstant
+export type TemplateValue = QualifiedType | NamedConstant | Template
 
 /** A function, and what is needed to check its body later. */
 export interface FunctionEntry {

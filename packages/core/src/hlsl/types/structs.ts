@@ -25,6 +25,7 @@ export function createStruct(name: string, span: Span): StructType {
     fields: emptyList(),
     slots: emptyList(),
     isComplete: false,
+    isLastWordClosed: false,
     leafCount: 0,
     holdsObjects: false,
     fieldCount: 0,
@@ -66,6 +67,7 @@ export function addField(struct: StructType, declared: Declared, bitWidth?: numb
     isBase,
   }
   struct.fields.push(field)
+  struct.isLastWordClosed = false
   if (sharedOffset === undefined) struct.slots.push(field)
   struct.leafCount += leafCount(field.type)
   struct.holdsObjects ||= holdsObjects(field.type)
@@ -83,7 +85,7 @@ export function depthOf(type: Type): number {
 
 /** A bit-field joins the one before it where both have types of one size and the bits fit. */
 function offsetInLastWord(struct: StructType, type: Type, width: number): number | undefined {
-  const last = struct.fields.at(-1)
+  const last = struct.isLastWordClosed ? undefined : struct.fields.at(-1)
   const wordBits = numericOf(type)?.bits
   if (last?.bits === undefined || wordBits === undefined || numericOf(last.type)?.bits !== wordBits) return undefined
   const offset = last.bits.offset + last.bits.width

@@ -54,6 +54,8 @@ export interface StructType extends Span {
   /** The fields that take room: all of them, but only the first of the bit-fields that share a word. */
   readonly slots: Field[]
   isComplete: boolean
+  /** After `uint : 0`, the next bit-field starts a word. */
+  isLastWordClosed: boolean
   /** See `leafCount` and `holdsObjects`. */
   leafCount: number
   holdsObjects: boolean

@@ -12,11 +12,12 @@ import { resolveType, unqualified } from './type-syntax.ts'
 export function declareEnum(checker: Checker, syntax: EnumSyntax): EnumType {
   const { name, isScoped } = syntax
   const underlying = underlyingType(checker, syntax)
-  const type: EnumType = { kind: 'enum', name: name?.text ?? 'enum', underlying, isScoped }
   const outer = checker.scope
-  const scope = new Scope(outer)
+  const declared = earlierDeclaration(checker, syntax, underlying)
+  const type: EnumType = declared ?? { kind: 'enum', name: name?.text ?? 'enum', underlying, isScoped }
+  const scope = checker.memberScopes.get(type) ?? new Scope(outer)
   checker.memberScopes.set(type, scope)
-  if (name !== undefined) {
+  if (name !== undefined && declared === undefined) {
     if (outer.types?.has(name.text)) reportRedefinition(checker, name, undefined)
     else outer.setType(name.text, unqualified(type))
   }
@@ -33,6 +34,15 @@ export function declareEnum(checker: Checker, syntax: EnumSyntax): EnumType {
     next = BigInt(symbol.value) + 1n
   }
   return type
+}
+
+/** An enum may be declared without its values, before or after it is defined. */
+function earlierDeclaration(checker: Checker, syntax: EnumSyntax, underlying: NumericType): EnumType | undefined {
+  const symbol = syntax.name && checker.scope.types?.get(syntax.name.text)
+  if (symbol?.kind !== 'type' || symbol.type.kind !== 'enum') return undefined
+  const { type } = symbol
+  const isDefinedTwice = syntax.enumerators.length > 0 && checker.memberScopes.get(type)?.values !== undefined
+  return type.underlying === underlying && type.isScoped === syntax.isScoped && !isDefinedTwice ? type : undefined
 }
 
 function underlyingType(checker: Checker, { underlying }: EnumSyntax): NumericType {

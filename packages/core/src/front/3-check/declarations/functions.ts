@@ -2,16 +2,16 @@
 import { LIMITS } from '../../../diagnostics/limits.ts'
 import { Modifier } from '../../../hlsl/types/modifiers.ts'
 import { NONE, plainDeclared } from '../../../hlsl/types/structs.ts'
-import { type Declared, ERROR, holdsObjects, sameType, typeName } from '../../../hlsl/types/types.ts'
+import { type Declared, ERROR, holdsObjects, sameType, type Type, typeName } from '../../../hlsl/types/types.ts'
 import { emptyList } from '../../../lists.ts'
-import type { FunctionSyntax, ParameterSyntax } from '../../2-parse/syntax.ts'
-import type { Checker } from '../checker.ts'
+import type { Expression as ExpressionSyntax, FunctionSyntax, ParameterSyntax } from '../../2-parse/syntax.ts'
+import { type Checker, errorAt } from '../checker.ts'
 import { checkInitializer } from '../expressions/initializers.ts'
 import { canRunOffEnd } from '../flow.ts'
 import { qualifyingScope, reportRedefinition, spell } from '../names.ts'
 import { type FunctionEntry, type OverloadSet, Scope } from '../scope.ts'
 import { checkStatements } from '../statements.ts'
-import type { FunctionDefinition, Variable } from '../tree.ts'
+import type { Expression, FunctionDefinition, Variable } from '../tree.ts'
 import { checkAttributes } from './attributes.ts'
 import { applyArraySizes, requireValueType, resolveType, withMajorness } from './type-syntax.ts'
 import { createVariable, describeDeclared } from './variables.ts'
@@ -117,11 +117,28 @@ function checkParameter(checker: Checker, syntax: ParameterSyntax): Variable {
   const declared = describeDeclared(declarator, type, modifiers, checkAttributes(checker, syntax.attributes))
   const parameter = createVariable(checker, declared, 'parameter')
   parameter.needsReference = (modifiers & Modifier.Groupshared) !== 0
-  if (declarator.initializer !== undefined) {
-    const { initializer } = declarator
-    parameter.initializer = checker.elsewhere(checker.scope, () => checkInitializer(checker, initializer, type))
-  }
+  if (declarator.initializer !== undefined)
+    parameter.initializer = declareDefault(checker, declarator.initializer, type)
   return parameter
+}
+
+function declareDefault(checker: Checker, syntax: ExpressionSyntax, type: Type): Expression {
+  const { scope, deferredDefaults } = checker
+  const check = (): Expression => checker.elsewhere(scope, () => checkInitializer(checker, syntax, type))
+  if (!scope.isInTemplate) return check()
+  const standIn = errorAt(syntax)
+  deferredDefaults.set(standIn, () => {
+    deferredDefaults.set(standIn, () => checker.error('recursion', 'this default argument needs itself', syntax))
+    const value = check()
+    deferredDefaults.set(standIn, () => value)
+    return value
+  })
+  return standIn
+}
+
+/** The value of an argument that a call leaves out. */
+export function defaultArgument(checker: Checker, { initializer }: Variable): Expression {
+  return checker.deferredDefaults.get(initializer!)?.() ?? initializer!
 }
 
 export function sameSignature(first: FunctionEntry, second: FunctionEntry): boolean {

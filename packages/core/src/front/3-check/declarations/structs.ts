@@ -22,6 +22,7 @@ import { describeDeclared } from './variables.ts'
 
 export function declareStruct(checker: Checker, syntax: StructSyntax): Type {
   const { name, members } = syntax
+  if (syntax.isMention) return resolveTypeName(checker, name!)?.type ?? declareMentioned(checker, name!)
   const previous = name === undefined ? undefined : checker.scope.types?.get(name.text)
   const declared = previous?.kind === 'type' && previous.type.kind === 'struct' ? previous.type : undefined
   if (declared !== undefined && members === undefined) return declared
@@ -32,6 +33,15 @@ export function declareStruct(checker: Checker, syntax: StructSyntax): Type {
   const struct = declared ?? createStruct(name?.text ?? '', name ?? syntax)
   if (name !== undefined) checker.scope.setType(name.text, unqualified(struct))
   defineStruct(checker, struct, syntax)
+  return struct
+}
+
+/** As in C++, it belongs to the scope around any struct or template that mentions it. */
+function declareMentioned(checker: Checker, name: Name): StructType {
+  let home = checker.scope
+  while (checker.function === undefined && !home.isNamespace && home.parent !== undefined) home = home.parent
+  const struct = createStruct(name.text, name)
+  home.setType(name.text, unqualified(struct))
   return struct
 }
 
@@ -83,12 +93,17 @@ function declareFields(checker: Checker, struct: StructType, syntax: VariablesSy
       checker.warn('ignored-attribute', "'packoffset' is ignored in a struct; use [[vk::offset]]", declared.packOffset)
     }
     const unplaced = declared.packOffset === undefined ? declared : { ...declared, packOffset: undefined }
-    const field = addField(struct, unplaced, bitWidthOf(checker, declarator, type))
+    const bitWidth = bitWidthOf(checker, declarator, type)
+    if (bitWidth === 0) {
+      struct.isLastWordClosed = true
+      continue
+    }
+    const field = addField(struct, unplaced, bitWidth)
     if (name.text !== '') defineValue(checker, name, { kind: 'field', field, owner: struct })
   }
 }
 
-function bitWidthOf(checker: Checker, { bitWidth }: Declarator, type: Type): number | undefined {
+function bitWidthOf(checker: Checker, { bitWidth, name }: Declarator, type: Type): number | undefined {
   if (bitWidth === undefined || type.kind === 'error') return undefined
   const numeric = numericOf(type)
   if (numeric?.shape !== 'scalar' || !numeric.isInteger) {
@@ -96,7 +111,8 @@ function bitWidthOf(checker: Checker, { bitWidth }: Declarator, type: Type): num
     return undefined
   }
   const width = requireInteger(checker, checkExpression(checker, bitWidth), "a bit-field's width")
-  if (width === undefined || (width >= 1 && width <= numeric.bits)) return width
+  const least = name.text === '' ? 0 : 1
+  if (width === undefined || (width >= least && width <= numeric.bits)) return width
   checker.error('out-of-range', `a bit-field of '${typeName(type)}' has 1 to ${numeric.bits} bits`, bitWidth)
   return undefined
 }

@@ -9,7 +9,7 @@ import { LITERAL_INT } from '../../../hlsl/types/numeric.ts'
 import { holdsObjects, numericOf, type Type, typeName } from '../../../hlsl/types/types.ts'
 import type * as syntax from '../../2-parse/syntax.ts'
 import { type Checker, errorAt } from '../checker.ts'
-import { requireBody } from '../declarations/functions.ts'
+import { defaultArgument, requireBody } from '../declarations/functions.ts'
 import { resolveTypeName, withMajorness } from '../declarations/type-syntax.ts'
 import { hlslForGlsl } from '../glsl-names.ts'
 import { builtinSpelling, lookUpCallee, memberScope, reportUnknown } from '../names.ts'
@@ -175,8 +175,8 @@ function callFunction(
   }
   const { parameters } = callee
   for (let i = 0; i < parameters.length; i++) {
-    const { type, modifiers, initializer } = parameters[i]
-    if (i >= values.length) values.push(initializer!)
+    const { type, modifiers } = parameters[i]
+    if (i >= values.length) values.push(defaultArgument(checker, parameters[i]))
     if (!(modifiers & (Modifier.Out | Modifier.Groupshared))) values[i] = coerce(checker, values[i], type)
     else if (!isBoundResource(values[i])) passAsOutput(checker, values, i, type)
   }

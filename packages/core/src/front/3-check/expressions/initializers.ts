@@ -89,9 +89,9 @@ export function checkConstructor(checker: Checker, type: Type, values: Expressio
   }
   if (type.kind !== 'numeric' && type.kind !== 'enum') {
     if (values.length === 1 && sameType(values[0].type, type)) return values[0]
-    if (checker.dialect.constructsByCasting && values.length === 1 && type.kind === 'struct') {
-      return cast(checker, values[0], type, span)
-    }
+    // As in C++, `Box(v)` is `(Box)v`.
+    const isListOfOne = type.kind === 'array' && checker.dialect.constructsAggregates
+    if (values.length === 1 && !isListOfOne) return cast(checker, values[0], type, span)
     if (!checker.dialect.constructsAggregates || (type.kind !== 'struct' && type.kind !== 'array')) {
       const name = typeName(type)
       return checker.error('bad-initializer', `'${name}' has no constructor; write '${name} value = { … }'`, span)

@@ -8,13 +8,15 @@ import type { Checker } from '../checker.ts'
 import { resolveType, resolveTypeName, unqualified } from '../declarations/type-syntax.ts'
 import { requireConstant } from '../expressions/constants.ts'
 import { checkExpression } from '../expressions/expressions.ts'
-import { lookUpValue } from '../names.ts'
-import { Scope, type TemplateValue } from '../scope.ts'
+import { lookUpType, lookUpValue } from '../names.ts'
+import { Scope, type Template, type TemplateValue } from '../scope.ts'
 
 /** Undefined where a fault was reported. */
 export function resolveTemplateArgument(checker: Checker, syntax: TemplateArgument): TemplateValue | undefined {
   // The parser cannot tell what a member of a template is, so a name may turn out to be either.
   const name = syntax.kind === 'type' ? syntax.base : syntax
+  const named = name.kind === 'name' && name.templateArguments === undefined ? lookUpType(checker, name) : undefined
+  if (named?.kind === 'template') return named
   const isValueName = name.kind === 'name' && name.qualifier !== undefined && lookUpValue(checker, name) !== undefined
   let type = syntax.kind === 'type' && !isValueName ? resolveType(checker, syntax) : undefined
   if (syntax.kind === 'name' && lookUpValue(checker, syntax) === undefined) type = resolveTypeName(checker, syntax)
@@ -52,8 +54,8 @@ export function bindParameters(
   for (const [i, parameter] of parameters.entries()) {
     const value = checker.elsewhere(scope, () => valueFor(checker, parameter, given[i], name))
     if (value === undefined) return undefined
-    if (value.kind === 'type') scope.setType(parameter.name, value)
-    else scope.setValue(parameter.name, value)
+    if (value.kind === 'constant') scope.setValue(parameter.name, value)
+    else scope.setType(parameter.name, value)
     values.push(value)
   }
   return { scope, values }
@@ -61,7 +63,7 @@ export function bindParameters(
 
 function valueFor(
   checker: Checker,
-  { name, valueType, defaultArgument }: TemplateParameterSyntax,
+  { name, valueType, isTemplate, defaultArgument }: TemplateParameterSyntax,
   given: TemplateValue | undefined,
   template: Name,
 ): TemplateValue | undefined {
@@ -70,44 +72,65 @@ function valueFor(
     return undefined
   }
   const value = given ?? resolveTemplateArgument(checker, defaultArgument!)
-  if (value === undefined || (value.kind === 'type' && valueType === undefined)) return value
+  if (value === undefined) return undefined
+  if (isTemplate) {
+    // Within a struct template, its name stands for the instance as well as for the template.
+    const found = value.kind === 'type' ? originOf(checker, value.type) : value
+    if (found?.kind === 'template') return found
+  } else if (value.kind === 'type' && valueType === undefined) {
+    return value
+  }
   const type = valueType && resolveType(checker, valueType).type
   const numeric = type && numericOf(type)
   if (value.kind === 'constant' && numeric?.shape === 'scalar') {
     return { kind: 'constant', type: type!, value: toScalar(numeric, value.value) }
   }
-  const wanted = valueType === undefined ? 'a type' : 'a constant scalar'
+  const wanted = isTemplate ? 'a struct or alias template' : valueType === undefined ? 'a type' : 'a constant scalar'
   checker.error('bad-template', `the template argument for '${name}' must be ${wanted}`, template)
   return undefined
 }
 
+function originOf(checker: Checker, type: Type): Template | undefined {
+  return type.kind === 'struct' ? checker.templateOrigins.get(type)?.template : undefined
+}
+
 export function sameValue(a: TemplateValue, b: TemplateValue): boolean {
   if (a.kind === 'constant' && b.kind === 'constant') return String(a.value) === String(b.value)
-  return a.kind === 'type' && b.kind === 'type' && sameType(a.type, b.type)
+  return a === b || (a.kind === 'type' && b.kind === 'type' && sameType(a.type, b.type))
 }
 
 /** Equal for equal arguments. Two structs may share a name, so they go by number. */
 export function keyOf(checker: Checker, values: TemplateValue[]): string {
-  const keys = values.map((value) =>
-    value.kind === 'constant' ? value.value : `${typeKey(checker, value.type)}:${value.modifiers & Modifier.Majorness}`,
-  )
+  const keys = values.map((value) => {
+    if (value.kind === 'template') return numberOf(checker, value)
+    if (value.kind === 'constant') return value.value
+    return `${typeKey(checker, value.type)}:${value.modifiers & Modifier.Majorness}`
+  })
   return keys.join()
 }
 
 function typeKey(checker: Checker, type: Type): string {
   if (type.kind === 'array') return `${typeKey(checker, type.element)}[${type.length}]`
   if (type.kind === 'object') return `${type.name}<${typeKey(checker, type.element)},${type.count}>`
-  if (type.kind !== 'struct' && type.kind !== 'enum') return typeName(type)
-  if (!checker.typeNumbers.has(type)) checker.typeNumbers.set(type, checker.typeNumbers.size)
-  return `#${checker.typeNumbers.get(type)}`
+  return type.kind === 'struct' || type.kind === 'enum' ? numberOf(checker, type) : typeName(type)
+}
+
+function numberOf({ typeNumbers }: Checker, declared: Type | Template): string {
+  if (!typeNumbers.has(declared)) typeNumbers.set(declared, typeNumbers.size)
+  return `#${typeNumbers.get(declared)}`
 }
 
 const LONGEST_DESCRIPTION = 200
 
 /** As in `Pair<float, 2>`. */
 export function describeInstance(name: string, values: TemplateValue[]): string {
-  const list = values.map((value) => (value.kind === 'type' ? typeName(value.type) : value.value)).join(', ')
+  const list = values.map(describeValue).join(', ')
   return `${name}<${list.length > LONGEST_DESCRIPTION ? '…' : list}>`
+}
+
+function describeValue(value: TemplateValue): string {
+  if (value.kind === 'template') return value.name
+  return value.kind === 'type' ? typeName(value.type) : String(value.value)
 }
 
 /** Finds values for a template's parameters by matching the way that a type is written against a type. */
@@ -134,10 +157,13 @@ export class Deduction {
     }
     const index = parameterIndex(name, this.parameters)
     if (index >= 0) {
-      const isLiteral = inner.kind === 'type' && inner.type.kind === 'numeric' && inner.type.isLiteral
-      this.values[index] ??= isLiteral ? unqualified(concrete(numericOf(inner.type)!)) : inner
+      const type = inner.kind === 'type' ? inner.type : undefined
+      this.values[index] ??= type?.kind === 'numeric' && type.isLiteral ? unqualified(concrete(type)) : inner
     } else if (name.templateArguments !== undefined && inner.kind === 'type') {
-      const parts = this.argumentsOf(inner.type, name.text)
+      const own = this.parameters.findIndex((parameter) => parameter.isTemplate && parameter.name === name.text)
+      const origin = own >= 0 ? originOf(this.checker, inner.type) : undefined
+      if (origin !== undefined) this.values[own] ??= origin
+      const parts = this.argumentsOf(inner.type, origin?.name ?? name.text)
       name.templateArguments.forEach((argument, i) => i < parts.length && this.match(argument, parts[i]))
     }
   }

@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest'
+import { compile } from '../../packages/core/src/compiler.ts'
+import { testProgram } from './program.ts'
+
+testProgram("a template's default argument is checked only where it is used", {
+  before: `
+    struct Half { float of(float x) { return x / 2; } };
+    struct Triple { float of(float x) { return x * 3; } };
+    Half half_() { Half made; return made; }
+    template <typename Map> float mapped(float x, Map map = half_()) { return map.of(x); }
+    template <typename T> struct Cell { T value; T or_(T other = T::missing()) { return value + other; } };
+    template <typename T> T scaled(T x, T by = (T)4) { return x * by; }`,
+  body: `
+    Triple triple; put(mapped(n(4), triple)); put(mapped<Half>(n(4)));
+    Cell<int> cell = { n(1) }; put(cell.or_(5)); put(scaled(n(2))); put(scaled(n(3)));`,
+  values: [12, 2, 6, 8, 12],
+})
+
+testProgram('a struct or an array that is called with one value casts it', {
+  before: 'struct Span { float from, to; }; struct Wrap { int2 both; }; typedef float Two[2];',
+  body: `
+    Span span = Span(float2(n(1), 7)); put(span.to - span.from); put(Span(n(3)).to);
+    put(Wrap(span).both); put(Two(span)[1]);`,
+  values: [6, 3, 1, 7, 7],
+})
+
+testProgram('a struct is declared where it is first mentioned', {
+  before: `
+    float area(struct Rect rect);
+    typedef struct Disc Round;
+    namespace inner { struct Holder { float of(struct Late late); }; struct Late { float x; }; }
+    struct Rect { float w, h; }; struct Disc { float r; };
+    float area(Rect rect) { return rect.w * rect.h; }
+    float inner::Holder::of(inner::Late late) { return late.x; }`,
+  body: `
+    Rect Rect = { n(2), 3 }; struct Rect other = Rect; put(area(other)); Round round_ = { 4 }; put(round_.r);
+    inner::Holder holder; inner::Late late = { 5 }; put(holder.of(late));`,
+  values: [6, 4, 5],
+})
+
+testProgram('a template is an argument of another', {
+  before: `
+    template <typename T> struct Twice { T value; T get() { return value * 2; } };
+    template <typename T> struct Square { T value; T get() { return value * value; } };
+    template <template <typename> class Rule, typename T> T apply(T x) { Rule<T> rule = { x }; return rule.get(); }
+    template <template <typename> class Rule = Twice> struct Uses { Rule<float> rule; };
+    template <template <typename> class Rule, typename T> float asFloat(Rule<T> rule) { return apply<Rule, float>(rule.value + 0.5); }`,
+  body: `
+    put(apply<Twice>(n(5))); put(apply<Square>(n(5)));
+    Uses<> first = { 4 }; Uses<Square> second = { 4 }; put(first.rule.get()); put(second.rule.get());
+    Square<int> square = { n(1) }; put(asFloat(square));`,
+  values: [10, 25, 8, 16, 2.25],
+})
+
+testProgram('a bit-field of no width ends its word', {
+  before: 'struct Bits { uint a : 4; uint : 0; uint b : 4; uint c : 4; }; RWByteAddressBuffer bytes;',
+  body: 'Bits bits = { n(1), 2, 3 }; bytes.Store<Bits>(0, bits); put(sizeof(Bits)); put(bytes.Load2(0));',
+  counting: ['bytes'],
+  values: [8, 1, 0x32],
+})
+
+testProgram('an enum is declared ahead of its values', {
+  before: 'enum class Mode : uint; uint code(Mode mode) { return (uint)mode; } enum class Mode : uint { A = 3, B };',
+  body: 'put(code(Mode::B));',
+  values: [4],
+})
+
+test.each([
+  ['template <typename T> int f(T x, T y = T::none()) { return 1; } static int k = f(1);', /unknown function/],
+  ['template <typename T> int f(int x = f<T>()) { return x; } static int k = f<int>();', /needs itself/],
+  ['template <template <typename> class C> struct S {}; S<int> s;', /must be a struct or alias template/],
+  ['float f(struct Never n) { return 1; }', /before that is defined/],
+  ['struct S { uint named : 0; };', /has 1 to 32 bits/],
+])('%s is refused', (source, message) => {
+  expect(() => compile(`${source} [numthreads(1, 1, 1)] void main() {}`)).toThrow(message)
+})

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest'
+import { compile } from '../../packages/core/src/compiler.ts'
+import { testProgram } from './program.ts'
+
+const MAIN = '[numthreads(1, 1, 1)] void main()'
+const MACROS = `
+  #define WEIGH(a, b, c) ((a) + (b) * 10 + (c) * 100)
+  #define ALIAS WEIGH
+  #define PAIR(x) x, max(x, 4)
+`
+
+for (const options of [{ hlslVersion: 2016 }, { dx9: true }]) {
+  testProgram(`an argument that expands to two counts as two, with ${JSON.stringify(options)}`, {
+    before: MACROS,
+    body: 'put(ALIAS(1, PAIR(n(2)))); put(ALIAS(PAIR(5), 6));',
+    options,
+    values: [421, 655],
+  })
+}
+
+test('later versions count arguments as C does', () => {
+  const source = `${MACROS} ${MAIN} { ALIAS(1, PAIR(2)); }`
+  expect(() => compile(source, { hlslVersion: 2018 })).toThrow(/takes 3 arguments, but is given 2/)
+})
+
+test.each([{ hlslVersion: 2016 }, { hlslVersion: 2018 }, { dx9: true }])(
+  'a sampler2D that goes to a method is a plain sampler, with %j',
+  (options) => {
+    const source = `
+      Texture2D picture; sampler2D direct; samplerCUBE passed;
+      float4 read(samplerCUBE how, float2 uv) { return picture.Sample(how, uv); }
+      float4 main(float2 uv : TEXCOORD0) : SV_Target { return picture.Sample(direct, uv) + read(passed, uv); }`
+    const { resources } = compile(source, { ...options, wgsl: true }).reflection
+    expect(resources.map(({ kind }) => kind)).toEqual(['sampledImage', 'sampler', 'sampler'])
+  },
+)
+
+test('a sampler2D that goes to tex2D keeps its texture', () => {
+  const source = `
+    Texture2D picture; sampler2D plain; sampler2D whole;
+    float4 main(float2 uv : TEXCOORD0) : SV_Target { return picture.Sample(plain, uv) + tex2D(whole, uv); }`
+  const { resources } = compile(source, { dx9: true }).reflection
+  expect(resources.map(({ kind }) => kind)).toEqual(['sampledImage', 'sampler', 'combinedImageSampler'])
+})
+
+test("Unity's fixed types get a hint", () => {
+  expect(() => compile(`${MAIN} { fixed4 color; }`)).toThrow(/Unity's headers, so write 'half4'/)
+  expect(() => compile(`${MAIN} { float2 uv = fixed2(0, 1); }`)).toThrow(/'#define fixed2 half2'/)
+})
