@@ -97,7 +97,6 @@ export enum Op {
   Sqrt,
   InverseSqrt,
   Fma,
-  Mix,
   /** (edge, x) */
   Step,
   SmoothStep,

@@ -95,7 +95,6 @@ const TRAITS_BY_OP: Record<Op, number> = {
   [Op.Sqrt]: FORMULA,
   [Op.InverseSqrt]: FORMULA,
   [Op.Fma]: FORMULA,
-  [Op.Mix]: FORMULA,
   [Op.Step]: FORMULA,
   [Op.SmoothStep]: FORMULA,
   [Op.Length]: FORMULA,

@@ -275,7 +275,7 @@ function ruleRows(): [Op[], Rule][] {
     [[Op.Dot], alike(2, ofVectors(isFloat), componentOf)],
     [[Op.Floor, Op.Ceil, Op.Trunc, Op.RoundEven, Op.Fract, Op.Sqrt, Op.InverseSqrt, Op.Normalize], alike(1, isFloat)],
     [[Op.Step, Op.Reflect], alike(2, isFloat)],
-    [[Op.Fma, Op.Mix, Op.SmoothStep, Op.FaceForward], alike(3, isFloat)],
+    [[Op.Fma, Op.SmoothStep, Op.FaceForward], alike(3, isFloat)],
     [[Op.Length], alike(1, isFloat, componentOf)],
     [[Op.Distance], alike(2, isFloat, componentOf)],
     [[Op.Cross], alike(2, (type) => isFloat(type) && widthOf(type) === 3)],

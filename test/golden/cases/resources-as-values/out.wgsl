@@ -2,7 +2,7 @@
 @group(0) @binding(101) var night: texture_2d<f32>;
 
 fn to_int2(value: vec2f) -> vec2i {
-  return select(select(vec2i(clamp(value, vec2f(-2147483600.0), vec2f(2147483500.0))), vec2i(2147483647), value >= vec2f(2147483600.0)), vec2i(0), (bitcast<vec2u>(value) & vec2u(0x7fffffffu)) > vec2u(0x7f800000u));
+  return select(select(vec2i(clamp(value, vec2f(-2147483648.0), vec2f(2147483520.0))), vec2i(2147483647), value >= vec2f(2147483648.0)), vec2i(0), (bitcast<vec2u>(value) & vec2u(0x7fffffffu)) > vec2u(0x7f800000u));
 }
 
 @fragment

@@ -85,7 +85,6 @@ function extendedRows(): Row<Glsl>[] {
     [Op.Log2, Glsl.Log2],
     [Op.FindLowBit, Glsl.FindILsb],
     [Op.FindHighBit, Glsl.FindSMsb, Glsl.FindSMsb, Glsl.FindUMsb],
-    [Op.PackHalves, Glsl.PackHalf2x16],
     [Op.UnpackHalves, Glsl.UnpackHalf2x16],
   ]
 }

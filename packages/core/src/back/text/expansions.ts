@@ -3,6 +3,7 @@ import type { Builder } from '../../ir/builder.ts'
 import type { Instruction } from '../../ir/module.ts'
 import { Op } from '../../ir/ops.ts'
 import { F32, partCount, U32, withScalar } from '../../ir/types.ts'
+import type { HelperFunctions } from '../../passes/helper-functions.ts'
 
 const INFINITY_BITS = 0x7f800000
 
@@ -17,11 +18,15 @@ export function insert(builder: Builder, { type, operands: [composite, part], da
   return builder.load(copy)
 }
 
-export function selectByBranch(
-  builder: Builder,
-  { type, operands: [condition, whenTrue, whenFalse] }: Instruction,
-): Instruction {
-  const chosen = builder.variable(type)
+/** For what the language cannot choose between in an expression. */
+export function selectByCall(functions: HelperFunctions, { type, operands }: Instruction): Instruction {
+  const name = `select_${type.kind === 'struct' ? type.name : type.kind}`
+  const parameterNames = ['when_false', 'when_true', 'condition']
+  return functions.call({ name, parameterNames, emit: selectByBranch }, operands.toReversed())
+}
+
+function selectByBranch(builder: Builder, [whenFalse, whenTrue, condition]: Instruction[]): Instruction {
+  const chosen = builder.variable(whenTrue.type, 'chosen')
   builder.store(chosen, whenFalse)
   builder.branch(
     condition,

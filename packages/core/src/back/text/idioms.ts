@@ -37,7 +37,7 @@ function idiomFor(builder: Builder, instruction: Instruction): Instruction | und
     case Op.Shuffle:
       return assemble(builder, type, shuffledPieces(builder, instruction))
     case Op.Not:
-      return oppositeComparison(builder, operands[0])
+      return operands[0].op === Op.Not ? operands[0].operands[0] : oppositeComparison(builder, operands[0])
     case Op.Select: {
       const isConversion = isSplatOf(operands[1], 1) && isSplatOf(operands[2], 0)
       return isConversion && widthOf(operands[0].type) === widthOf(type)
@@ -151,7 +151,6 @@ function splatScalar({ op, type, operands }: Instruction): Instruction | undefin
 
 /** `v * 2.0` for `v * vec3(2.0)`. */
 function useScalarOperand({ op, operands }: Instruction): void {
-  if (op === Op.Mix) operands[2] = splatScalar(operands[2]) ?? operands[2]
   if (!isArithmetic(op)) return
   const right = splatScalar(operands[1])
   if (right !== undefined) operands[1] = right

@@ -14,6 +14,8 @@ export abstract class TextTarget {
   readonly builtinCalls = new Map<Instruction, string>()
   /** Globals that the application fills and the shader never writes. */
   readonly readOnlyGlobals = new Set<Instruction>()
+  /** Variables that are declared as such even if they are assigned only once. */
+  readonly mutableVariables = new Set<Instruction>()
   /** A struct of values, and the struct whose declaration serves for both. */
   readonly sharedStructs = new Map<Type, StructType>()
   /** `Op.Select` is written as `?:`, which runs only one of its arms. */

@@ -14,7 +14,7 @@ export const MOST_PARAMETERS = 255
 const MOST_MEMBERS = 16_383
 const MOST_ELEMENTS = 65_535
 const MOST_THREADS = 2 ** 32 - 1
-const HIGHEST_OVERRIDE_ID = 65_535
+export const HIGHEST_OVERRIDE_ID = 65_535
 
 const STAGE_NAMES: Partial<Record<Stage, string>> = {
   raygeneration: 'ray generation',

@@ -156,7 +156,7 @@ export abstract class BodyWriter<Target extends TextTarget, Values extends Value
     const [variable, value] = store.operands
     if (schedule.initializerOf(variable) !== store) return update(this.assignment(variable, value), store)
 
-    const isMutable = !schedule.isAssignedOnce(variable)
+    const isMutable = !schedule.isAssignedOnce(variable) || this.target.mutableVariables.has(variable)
     const isAggregate = value.type.kind !== 'scalar' && value.type.kind !== 'vector'
     const isZeroed = isAggregate && isConstant(value.op) && values.literals.isZero(value)
     const text = isZeroed && this.omitsZero(value.type, isMutable) ? undefined : values.of(value).text

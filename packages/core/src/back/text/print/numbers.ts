@@ -33,7 +33,7 @@ function scalarText(type: ScalarType, value: number): string {
 
 /** The number of fewest digits that rounds to the same 32-bit float. */
 function shortestFloat(value: number): number {
-  if (Number.isInteger(value) && value < 2 ** 24) return value
+  if (Number.isInteger(value) && value <= 2 ** 32) return value
   for (let digits = 1; digits <= 9; digits++) {
     const candidate = Number(value.toPrecision(digits))
     if (Math.fround(candidate) === value && candidate <= LARGEST_FLOAT) return candidate

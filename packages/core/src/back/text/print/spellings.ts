@@ -47,7 +47,6 @@ export function commonFunction(op: Op): string | undefined {
     [Op.Trunc]: 'trunc',
     [Op.Fract]: 'fract',
     [Op.Sqrt]: 'sqrt',
-    [Op.Mix]: 'mix',
     [Op.Step]: 'step',
     [Op.SmoothStep]: 'smoothstep',
     [Op.Length]: 'length',

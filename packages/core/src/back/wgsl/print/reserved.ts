@@ -19,22 +19,22 @@ const RESERVED_WORDS = `NULL Self abstract active alignas alignof as asm asm_fra
 const TYPE_WORDS = `array atomic bitcast bool f16 f32 f64 i32 i64 u32 u64 ptr sampler sampler_comparison vec2 vec3 vec4
   mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4`
 
-/** Those that the output can refer to. Shadowing the others does no harm. */
+/** Those that the output can refer to. Shadowing the others does no harm, but for Firefox's two structs. */
 const PREDECLARED = `function private workgroup uniform storage read write read_write
   abs acos all any arrayLength asin atan atan2 ceil clamp cos cosh countOneBits
   cross degrees determinant distance dot exp exp2 faceForward firstLeadingBit firstTrailingBit floor fma fract frexp
-  inverseSqrt length log log2 max min mix normalize pack2x16float pow radians reflect refract reverseBits round
-  saturate select sign sin sinh smoothstep sqrt step tan tanh transpose trunc unpack2x16float storageBarrier
-  workgroupBarrier workgroupUniformLoad quadBroadcast quadSwapX quadSwapY quadSwapDiagonal atomicLoad atomicStore
+  inverseSqrt length log log2 max min mix normalize pow radians reflect refract reverseBits round
+  saturate select sign sin sinh smoothstep sqrt step tan tanh transpose trunc storageBarrier
+  RayDesc RayIntersection workgroupBarrier workgroupUniformLoad quadBroadcast quadSwapX quadSwapY quadSwapDiagonal atomicLoad atomicStore
   atomicAdd atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange atomicCompareExchangeWeak textureBarrier
   textureDimensions textureGather textureGatherCompare textureLoad textureNumLayers textureNumLevels textureNumSamples
   textureSample textureSampleBias textureSampleCompare textureSampleCompareLevel textureSampleGrad textureSampleLevel
   textureStore subgroupAdd subgroupAll subgroupAnd subgroupAny subgroupBallot subgroupBroadcastFirst subgroupElect
   subgroupExclusiveAdd subgroupExclusiveMul subgroupMax subgroupMin subgroupMul subgroupOr subgroupShuffle subgroupXor`
 
-/** Vector, matrix and texture types, derivatives and texel formats. */
+/** Vector, matrix and texture types, derivatives, packing and texel formats. */
 const PREDECLARED_FAMILIES =
-  /^((vec[234]|mat[234]x[234])[fhiu]?|texture_(\w+_)?([23]d|cube)(_array)?|(dpd[xy]|fwidth)(Coarse|Fine)?|r[gba\d]+(u?float|[su]norm|[su]int))$/
+  /^((vec[234]|mat[234]x[234])[fhiu]?|texture_(\w+_)?([23]d|cube)(_array)?|(un)?pack[24]x\d+(float|[su]norm)|(dpd[xy]|fwidth)(Coarse|Fine)?|r[gba\d]+(u?float|[su]norm|[su]int))$/
 
 let reserved: Set<string> | undefined
 let predeclared: Set<string> | undefined

@@ -1,8 +1,8 @@
 /**
  * WGSL evaluates an expression of constants when it compiles, and rejects the shader if that overflows, divides by
- * zero or leaves a function's domain, all of which are plain values at run time. A `let` makes an operand a run-time one.
+ * zero or leaves a function's domain, all of which are plain values at run time. A `var` makes an operand a
+ * run-time one. A `let` would not do: Firefox looks through it, at an index and wherever there are overrides.
  */
-import type { Builder } from '../../../ir/builder.ts'
 import type { Global, Instruction } from '../../../ir/module.ts'
 import { isAddress, isComparison, isConstant, isFormula, isRearrangement, Op } from '../../../ir/ops.ts'
 import { constantComponents, rewriteModule } from '../../../ir/rewrite.ts'
@@ -33,27 +33,48 @@ export function deferNonFiniteInitializers({ module, builder }: Target): void {
 }
 
 export function guardConstantExpressions(target: Target): void {
-  const { builder } = target
+  const { module, builder, mutableVariables } = target
+  /** The variables that are given a known value, and their loads. */
+  const held = new Map<Instruction, Instruction>()
   const expressions = new Set<Instruction>()
   function isKnown(value: Instruction): boolean {
     if (value.op === Op.Global) return (value.data as Global).isConstant
     return isConstant(value.op) || value.op === Op.SpecConstant || expressions.has(value)
   }
 
+  function noteVariables(instruction: Instruction): void {
+    const { op, operands } = instruction
+    const [first, second] = operands
+    if (op === Op.Store && first.op === Op.Variable && (isKnown(second) || held.has(second))) {
+      if (module.specConstants.length > 0) mutableVariables.add(first)
+      else held.set(first, held.get(second) ?? second)
+    } else if (op === Op.Load && held.has(first)) {
+      held.set(instruction, held.get(first)!)
+    } else if (
+      (op === Op.Access || op === Op.ExtractDynamic) &&
+      held.has(second) &&
+      !isIndexOf(first, held.get(second)!)
+    ) {
+      mutableVariables.add(second.operands[0])
+    }
+  }
+
   rewriteModule(builder, (instruction) => {
     const { op, operands } = instruction
+    noteVariables(instruction)
     const risky = riskyOperand(target, instruction, isKnown)
-    if (risky >= 0) operands[risky] = atRunTime(builder, operands[risky])
+    if (risky >= 0) operands[risky] = atRunTime(target, operands[risky])
     const isEvaluated = isFormula(op) || isAddress(op) || op === Op.Load
     if (!isEvaluated || operands.length === 0 || !operands.every(isKnown)) return undefined
     if (cannotFail(instruction)) expressions.add(instruction)
-    else operands[0] = atRunTime(builder, operands[0])
+    else operands[0] = atRunTime(target, operands[0])
     return undefined
   })
 }
 
-function atRunTime(builder: Builder, value: Instruction): Instruction {
+function atRunTime({ builder, mutableVariables }: Target, value: Instruction): Instruction {
   const variable = builder.variable(value.type, 'operand')
+  mutableVariables.add(variable)
   builder.store(variable, value)
   return builder.load(variable)
 }
@@ -62,10 +83,7 @@ function cannotFail({ op, type, operands }: Instruction): boolean {
   if (op === Op.Load || isAddress(op) || isRearrangement(op) || op === Op.Transpose || op === Op.Select) return true
   if (op === Op.Not || op === Op.And || op === Op.Or || op === Op.Any || op === Op.All) return true
   if (isComparison(op)) return true
-  if (op === Op.Convert) return scalarOf(operands[0].type).class !== 'float' && scalarOf(type) !== F16
-  // Integers wrap, but a literal alone is of an abstract type, which does not.
-  const wraps = op === Op.Add || op === Op.Subtract || op === Op.Multiply
-  return wraps && scalarOf(type).class !== 'float' && !operands.every((operand) => isConstant(operand.op))
+  return op === Op.Convert && scalarOf(operands[0].type).class !== 'float' && scalarOf(type) !== F16
 }
 
 /** The index of an operand that WGSL checks by itself, whatever the others are, and may reject; else -1. */
@@ -76,7 +94,7 @@ function riskyOperand(target: Target, instruction: Instruction, isKnown: (value:
   switch (op) {
     case Op.Access:
     case Op.ExtractDynamic:
-      return areBelow(values, partCount(operands[0].type) || 2 ** 31) ? -1 : 1
+      return isIndexOf(operands[0], operands[1]) ? -1 : 1
     case Op.ShiftLeft:
     case Op.ShiftRight:
       return areBelow(values, 32) ? -1 : 1
@@ -92,6 +110,10 @@ function riskyOperand(target: Target, instruction: Instruction, isKnown: (value:
     default:
       return -1
   }
+}
+
+function isIndexOf(whole: Instruction, index: Instruction): boolean {
+  return areBelow(constantComponents(index), partCount(whole.type) || 2 ** 31)
 }
 
 function areBelow(values: number[] | undefined, limit: number): boolean {

@@ -4,10 +4,12 @@ import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import type { Derivative } from '../../../ir/payloads.ts'
 import { isSplatOf, rewriteModule } from '../../../ir/rewrite.ts'
-import { BOOL, partType, plainMember, scalarOf, U32, vectorOf } from '../../../ir/types.ts'
-import { classify, insert, selectByBranch } from '../../text/expansions.ts'
+import { BOOL, F32, partType, plainMember, scalarOf, U32, vectorOf } from '../../../ir/types.ts'
+import { HelperFunctions } from '../../../passes/helper-functions.ts'
+import { classify, insert, selectByCall } from '../../text/expansions.ts'
 import type { Target } from '../target.ts'
 import { raiseBarrier } from './barriers.ts'
+import { bitcastHalves } from './halves.ts'
 import { raiseSubgroupOperation } from './subgroups.ts'
 import { raiseImageOperation } from './texture-calls.ts'
 import { type Handles, isImageOperation } from './textures.ts'
@@ -16,26 +18,36 @@ const DERIVATIVE_AXES = { x: 'dpdx', y: 'dpdy', width: 'fwidth' }
 const DERIVATIVE_PRECISIONS = { any: '', coarse: 'Coarse', fine: 'Fine' }
 
 export function raiseOperations(target: Target, handles: Handles): void {
+  const functions = new HelperFunctions(target.builder)
   let hasBranches = false
   let hasDerivatives = false
   rewriteModule(target.builder, (instruction) => {
     const { op } = instruction
     hasBranches ||= instruction.blocks.length > 0
     hasDerivatives ||= op === Op.Derivative || op === Op.ImageSample
-    return isImageOperation(op) ? raiseImageOperation(target, handles, instruction) : raise(target, instruction)
+    return isImageOperation(op)
+      ? raiseImageOperation(target, handles, instruction)
+      : raise(target, functions, instruction)
   })
   // HLSL allows derivatives under any condition, and leaves it to the author that a quad agrees about it.
   if (hasBranches && hasDerivatives) target.silencedDiagnostics.add('derivative_uniformity')
 }
 
-function raise(target: Target, instruction: Instruction): Instruction | null | undefined {
+function raise(target: Target, functions: HelperFunctions, instruction: Instruction): Instruction | null | undefined {
   const { builder } = target
   const { op, type, operands } = instruction
   switch (op) {
     case Op.Insert:
       return insert(builder, instruction)
     case Op.Select:
-      return type.kind === 'scalar' || type.kind === 'vector' ? undefined : selectByBranch(builder, instruction)
+      return type.kind === 'scalar' || type.kind === 'vector' ? undefined : selectByCall(functions, instruction)
+    case Op.Bitcast:
+      return bitcastHalves(builder, instruction)
+    case Op.NotEqual:
+      // Browsers may make `!=` false for a NaN, as `==` is.
+      return scalarOf(operands[0].type).class === 'float'
+        ? builder.unary(Op.Not, builder.append(Op.Equal, type, operands))
+        : undefined
     case Op.Negate:
       if (scalarOf(type) !== U32) return undefined
       return builder.append(Op.Subtract, type, [builder.constants.splat(type, 0), operands[0]])
@@ -84,12 +96,12 @@ function throughVectors(builder: Builder, { op, type, operands }: Instruction): 
   return builder.extract(builder.append(op, vectorOf(scalarOf(type), 2), vectors), 0)
 }
 
+/** Firefox has none for an `f16`. */
 function frexp(target: Target, { type, operands }: Instruction): Instruction {
   const { builder } = target
-  const outcome = target.predeclare('', [
-    plainMember('fract', partType(type, 0)),
-    plainMember('exp', partType(type, 1)),
-  ])
-  const result = target.call(Op.Frexp, 'frexp', outcome, operands)
-  return builder.construct(type, [builder.extract(result, 0), builder.extract(result, 1)])
+  const value = builder.convert(operands[0], F32)
+  const outcome = target.predeclare('', [plainMember('fract', value.type), plainMember('exp', partType(type, 1))])
+  const result = target.call(Op.Frexp, 'frexp', outcome, [value])
+  const fraction = builder.convert(builder.extract(result, 0), scalarOf(operands[0].type))
+  return builder.construct(type, [fraction, builder.extract(result, 1)])
 }

@@ -153,10 +153,8 @@ function describeStorage(
   }
   if (isReadWrite && format.readWrite === 'tier2') target.deviceFeatures.add('texture-formats-tier2')
   if (isRead) target.languageFeatures.add('readonly_and_readwrite_storage_textures')
-  if (usage !== undefined && format.isOptional) {
-    target.languageFeatures.add('texture_formats_tier1')
-    target.deviceFeatures.add('texture-formats-tier1')
-  }
+  // Firefox does not know the language feature of that name, and Chrome does not need it to be asked for.
+  if (usage !== undefined && format.isOptional) target.deviceFeatures.add('texture-formats-tier1')
 
   const access = isRead ? 'read' : 'write'
   const viewDimension = viewDimensionOf(type)

@@ -8,8 +8,9 @@ import type { EmitContext } from '../../emit/context.ts'
 import { assemble, flatten } from '../../emit/convert.ts'
 import { Place } from '../../emit/place.ts'
 import { hasRows, irScalarOf } from '../../emit/values.ts'
+import { Modifier } from '../../types/modifiers.ts'
 import { leafCount, type ObjectType, type Type, typeName } from '../../types/types.ts'
-import { componentsOfVector, leadingComponents } from '../emit.ts'
+import { clampBetween, componentsOfVector, leadingComponents } from '../emit.ts'
 
 /** The operands of one access to an image, gathered by role. */
 export class ImageOperands {
@@ -103,6 +104,8 @@ class TexelPlace extends Place {
   private readonly handle: Instruction
   private readonly coordinate: Instruction
   private readonly level: Instruction | undefined
+  /** For a `unorm` or `snorm` buffer, which a target may keep in plain floats. */
+  private readonly lowest: number | undefined
 
   constructor(
     context: EmitContext,
@@ -110,11 +113,13 @@ class TexelPlace extends Place {
     handle: Instruction,
     coordinate: Instruction,
     level: Instruction | undefined,
+    lowest: number | undefined,
   ) {
     super(context, type)
     this.handle = handle
     this.coordinate = coordinate
     this.level = level
+    this.lowest = lowest
   }
 
   private get image(): ir.ImageType {
@@ -133,7 +138,7 @@ class TexelPlace extends Place {
     const { builder } = this.context
     const texel = texelFromElement(this.context, value, this.type, this.image.texel)
     addressTexel(builder, this.handle, this.coordinate, this.level)
-      .add('value', texel)
+      .add('value', this.lowest === undefined ? texel : clampBetween(builder, texel, this.lowest, 1))
       .emit(builder, Op.ImageWrite, ir.VOID)
   }
 
@@ -153,7 +158,7 @@ class TexelPlace extends Place {
   /** A texel with one component is its own `.x`, so atomics work on that too. */
   protected override elementPlace(index: Instruction, type: Type): Place {
     if (leafCount(this.type) !== 1) return super.elementPlace(index, type)
-    return new TexelPlace(this.context, type, this.handle, this.coordinate, this.level)
+    return new TexelPlace(this.context, type, this.handle, this.coordinate, this.level, this.lowest)
   }
 }
 
@@ -165,5 +170,12 @@ export function texelPlace(
   coordinate: Instruction,
   level: Instruction | undefined,
 ): Place {
-  return new TexelPlace(context, type.element, handle, coordinate, level)
+  return new TexelPlace(context, type.element, handle, coordinate, level, lowestNormalized(type, handle))
+}
+
+function lowestNormalized({ elementModifiers }: ObjectType, handle: Instruction): number | undefined {
+  const { dimension, texel } = handle.type as ir.ImageType
+  if (dimension !== 'buffer' || texel !== ir.F32) return undefined
+  if (elementModifiers & Modifier.Unorm) return 0
+  return elementModifiers & Modifier.Snorm ? -1 : undefined
 }
