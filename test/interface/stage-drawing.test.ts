@@ -55,11 +55,11 @@ describeWith(['dawn'], 'values between stages', () => {
     expect(await draw(source)).toEqual([2, -7, 0.25, 7])
   })
 
-  test("the position's w is the reciprocal, and invertY turns a triangle over", async () => {
+  test("the position's w is w, and invertY turns a triangle over", async () => {
     const source = `${CORNER}
       float4 VS(uint id : SV_VertexID) : POSITION { return corner(id) * 4; }
       float4 PS(float4 at : VPOS, float face : VFACE) : COLOR { return float4(at.xyw, face); }`
-    expect(await draw(source, { dx9: true })).toEqual([0.5, 0.5, 0.25, 1])
-    expect(await draw(source, { dx9: true, invertY: true })).toEqual([0.5, 0.5, 0.25, -1])
+    expect(await draw(source, { dx9: true })).toEqual([0.5, 0.5, 4, 1])
+    expect(await draw(source, { dx9: true, invertY: true })).toEqual([0.5, 0.5, 4, -1])
   })
 })

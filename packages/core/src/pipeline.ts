@@ -76,7 +76,7 @@ export function generate(analysis: Analysis, entry: EntryPoint): CompiledEntryPo
   const plain = lowerToLegal(analysis, plan, PLAIN_LOWERING)
   const used = new Set(Array.from(plain.mentioned, ({ point }) => point))
   const bindings = settleBindings(plan, used, options, reporter)
-  const { reflection, reflected } = reflectInterface(plan, bindings, plain.implicitBuiltins, options)
+  const { reflection, reflected } = reflectInterface(plan, bindings, plain, options, reporter)
 
   const compiled: CompiledEntryPoint = { name: entry.definition.name, spirv: new Uint32Array(), reflection }
   for (const backEnd of BACK_ENDS) {
@@ -104,6 +104,6 @@ function addGuards(module: Module, { lowering }: BackEnd, options: PipelineOptio
 }
 
 function lowerToLegal({ options, reporter }: Analysis, plan: InterfacePlan, style: LoweringStyle): LegalEntryPoint {
-  const { module, implicitBuiltins } = lower(plan, style, options, reporter)
-  return { module, implicitBuiltins, mentioned: legalize(module, reporter) }
+  const lowered = lower(plan, style, options, reporter)
+  return { ...lowered, mentioned: legalize(lowered.module, reporter) }
 }

@@ -120,7 +120,8 @@ export interface SpecConstant {
   name: string
   id: number
   type: string
-  default: number | boolean
+  /** A 64-bit integer past 2^53 is a decimal string. */
+  default: number | boolean | string
 }
 
 /**

@@ -1,11 +1,13 @@
 /** The one shape of a back end: how it wants its IR, and what it makes of that. */
-import type { CompileOptions } from '../api/options.ts'
+import type { CompileOptions, TargetName } from '../api/options.ts'
 import type { Reflection, Resource as ReflectedResource } from '../api/reflection.ts'
 import type { CompiledCode } from '../api/result.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
 import type { BindingPoint, Module, Resource } from './module.ts'
 
 export interface LoweringStyle {
+  /** For the options that name targets. */
+  readonly target: TargetName
   /** Text is read by people, so for it every variable of the source stays a variable. */
   readonly keepsVariables: boolean
   /** The target has no storage images of unknown format. */
@@ -13,7 +15,7 @@ export interface LoweringStyle {
 }
 
 /** It folds the most, so it decides for every target which resources are used. */
-export const PLAIN_LOWERING: LoweringStyle = { keepsVariables: false, needsImageFormats: false }
+export const PLAIN_LOWERING: LoweringStyle = { target: 'spirv', keepsVariables: false, needsImageFormats: false }
 
 /** What the reflection says of a descriptor, or of the push constants. */
 export type ReflectedBinding = ReflectedResource | NonNullable<Reflection['pushConstants']>

@@ -8,6 +8,7 @@ import type { SpirvVersion } from '../../api/options.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import { type BackEnd, PLAIN_LOWERING } from '../../ir/back-end.ts'
 import { type Module, Space } from '../../ir/module.ts'
+import { deviceFeaturesOf } from './device-features.ts'
 import { writeFunction } from './functions.ts'
 import { requireStage, writePreamble } from './preamble.ts'
 import { chooseVersion, surveyModule } from './survey.ts'
@@ -23,6 +24,7 @@ export interface SpirvModule {
   words: Uint32Array
   capabilities: string[]
   extensions: string[]
+  deviceFeatures: string[]
 }
 
 const MAGIC_NUMBER = 0x07230203
@@ -34,9 +36,10 @@ export const spirvBackEnd: BackEnd = {
   takesOptimizedIr: true,
   write({ module, reflection, options, reporter }) {
     const { spirvVersion, optimize = true } = options
-    const { words, capabilities, extensions } = writeSpirv(module, { spirvVersion, optimize }, reporter)
+    const { words, capabilities, extensions, deviceFeatures } = writeSpirv(module, { spirvVersion, optimize }, reporter)
     reflection.capabilities = capabilities
     reflection.extensions = extensions
+    reflection.vulkan.features = deviceFeatures
     return { spirv: words }
   },
 }
@@ -56,7 +59,12 @@ export function writeSpirv(module: Module, options: SpirvOptions, reporter: Repo
   writer.checkLimit(writer.bound, 'values in a shader')
 
   const { capabilities, extensions } = writer.features
-  return { words: assemble(writer), capabilities: [...capabilities], extensions: [...extensions] }
+  return {
+    words: assemble(writer),
+    capabilities: [...capabilities],
+    extensions: [...extensions],
+    deviceFeatures: deviceFeaturesOf(writer),
+  }
 }
 
 function assemble({ sections, minor, bound }: Writer): Uint32Array {

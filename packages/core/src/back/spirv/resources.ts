@@ -81,12 +81,13 @@ function resourceStorage({ type, bufferKind }: Resource, minor: number): Storage
   }
 }
 
-function blockType(writer: Writer, { type, bufferKind, isWritable }: Resource, storage: StorageClass): number {
-  const { types, features } = writer
+function blockType(writer: Writer, resource: Resource, storage: StorageClass): number {
+  const { types, features, survey } = writer
+  const { type, bufferKind } = resource
   const { block } = type as BufferType
   const isStorage = bufferKind === 'storage'
   const decoration = isStorage && storage === StorageClass.Uniform ? Decoration.BufferBlock : Decoration.Block
-  const id = types.block(block, decoration, isStorage && !isWritable)
+  const id = types.block(block, decoration, isStorage && !survey.written.has(resource))
   if (types.holds16Bits(block)) {
     if (bufferKind === 'pushConstant') features.require('StoragePushConstant16')
     else features.require(bufferKind === 'uniform' ? 'UniformAndStorageBuffer16BitAccess' : 'StorageBuffer16BitAccess')
@@ -101,6 +102,9 @@ function decorateResource(writer: Writer, variable: number, resource: Resource):
   writer.decorate(variable, Decoration.Binding, resource.point.binding)
   if (type.kind === 'image' && type.dimension === 'subpass') {
     writer.decorate(variable, Decoration.InputAttachmentIndex, inputAttachmentIndex ?? 0)
+  }
+  if (type.kind === 'image' && resource.isWritable && !writer.survey.written.has(resource)) {
+    writer.decorate(variable, Decoration.NonWritable)
   }
   if (resource.isWritable && (resource.isCoherent || resource.isRasterizerOrdered)) {
     writer.decorate(variable, Decoration.Coherent)

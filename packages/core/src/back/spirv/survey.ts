@@ -4,7 +4,7 @@ import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Position } from '../../diagnostics/span.ts'
 import type { Instruction, Module, Resource } from '../../ir/module.ts'
 import { Op } from '../../ir/ops.ts'
-import { visitByOp, visitorsByOp } from '../../ir/walk.ts'
+import { rootOf, visitByOp, visitorsByOp } from '../../ir/walk.ts'
 import { derivesAfterDiscard } from './derivatives-after-discard.ts'
 
 export interface Survey {
@@ -17,6 +17,10 @@ export interface Survey {
   discardCount: number
   needsInterlock: boolean
   hasStreams: boolean
+  /** The resources, and the counters, that something stores to. */
+  readonly written: Set<Resource>
+  /** The instructions that may need a feature of the device, depending on their types. */
+  readonly featureUsers: Instruction[]
 }
 
 const RAY_STAGES: readonly Stage[] = ['raygeneration', 'intersection', 'anyhit', 'closesthit', 'miss', 'callable']
@@ -39,6 +43,8 @@ export function surveyModule(module: Module): Survey {
     discardCount: 0,
     needsInterlock: false,
     hasStreams: false,
+    written: new Set(),
+    featureUsers: [],
   }
   if (stage === 'mesh' || stage === 'amplification' || isRayStage(stage)) {
     raiseVersion(survey, 4, `the ${stage} stage`, entry.at)
@@ -57,7 +63,12 @@ export function surveyModule(module: Module): Survey {
 }
 
 const NOTES = visitorsByOp<Survey>({
-  [Op.Subgroup]: (survey, { at }) => raiseVersion(survey, 3, 'a wave operation', at),
+  [Op.Subgroup]: noteSubgroup,
+  [Op.Store]: noteWrite,
+  [Op.ImageWrite]: noteWrite,
+  [Op.Atomic]: noteAtomic,
+  [Op.ImageAtomic]: noteAtomic,
+  [Op.ReadClock]: (survey, instruction) => survey.featureUsers.push(instruction),
   [Op.Ray]: noteRayTracing,
   [Op.RayQueryGet]: noteRayTracing,
   [Op.IsHelperInvocation]: (survey) => (survey.needsDemotion = true),
@@ -67,6 +78,23 @@ const NOTES = visitorsByOp<Survey>({
   [Op.EndPrimitive]: noteStream,
   [Op.Loop]: noteLoop,
 })
+
+function noteSubgroup(survey: Survey, instruction: Instruction): void {
+  raiseVersion(survey, 3, 'a wave operation', instruction.at)
+  survey.featureUsers.push(instruction)
+}
+
+function noteWrite({ written }: Survey, { operands }: Instruction): void {
+  const root = rootOf(operands[0])
+  if (root.op === Op.Resource) written.add(root.data as Resource)
+  else if (root.op === Op.Contents) written.add(root.operands[0].data as Resource)
+  else if (root.op === Op.Counter) written.add((root.operands[0].data as Resource).counter!)
+}
+
+function noteAtomic(survey: Survey, instruction: Instruction): void {
+  noteWrite(survey, instruction)
+  survey.featureUsers.push(instruction)
+}
 
 function noteRayTracing(survey: Survey, { at }: Instruction): void {
   raiseVersion(survey, 4, 'ray tracing', at)

@@ -23,7 +23,7 @@ import { Target } from './target.ts'
 
 export const wgslBackEnd: BackEnd = {
   isAskedFor: ({ wgsl = false }) => wgsl,
-  lowering: { keepsVariables: true, needsImageFormats: true },
+  lowering: { target: 'wgsl', keepsVariables: true, needsImageFormats: true },
   takesOptimizedIr: false,
   write({ module, unused, reflection, reflected, reporter }) {
     dropResources(module, unused)

@@ -3,8 +3,8 @@ import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Declaration } from '../2-parse/syntax.ts'
 import { analyzeCalls } from './call-graph.ts'
 import { Checker } from './checker.ts'
-import { warnOfConstUniforms } from './declarations/const-globals.ts'
 import { checkDeclarations } from './declarations/declarations.ts'
+import { evaluateDefaults } from './declarations/defaults.ts'
 import { checkPendingBodies } from './declarations/functions.ts'
 import type { ConstantEvaluator, Program } from './tree.ts'
 
@@ -25,8 +25,8 @@ export function check(
     const message = 'templates, with the expressions that ask for them, are nested too deeply'
     reporter.fail('limit-exceeded', message, checker.instantiation.where)
   }
-  warnOfConstUniforms(checker)
   reporter.failIfErrors()
+  evaluateDefaults(checker)
   analyzeCalls(checker)
   reporter.failIfErrors()
   return checker.program

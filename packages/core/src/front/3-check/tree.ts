@@ -2,6 +2,7 @@
  * The typed tree. Names are resolved, templates are instantiated, and each operand already has the type that its
  * operation takes. The one exception is an argument for an `out` or `inout` parameter, which keeps its own type.
  */
+import type { Annotations, PlainValue, SamplerState } from '../../api/effects.ts'
 import type { Span } from '../../diagnostics/span.ts'
 import type { ResolvedBuiltin } from '../../hlsl/builtins/builtin.ts'
 import type { Register } from '../../hlsl/types/annotations.ts'
@@ -51,6 +52,14 @@ export interface Variable extends Declared {
   isIndexed: boolean
   /** For a parameter: the function needs the argument's own memory, as for an atomic operation. */
   needsReference: boolean
+  /** For a uniform: what its declaration tells the application. */
+  hints: UniformHints | undefined
+}
+
+export interface UniformHints {
+  default?: PlainValue
+  annotations?: Annotations
+  samplerState?: SamplerState
 }
 
 export interface BufferBlock extends Span {
@@ -244,8 +253,8 @@ export type Expression =
   | CallExpression
   | BuiltinCallExpression
 
-/** Gives the value of a scalar constant expression, or undefined where it has none, as for a division by zero. */
-export type ConstantEvaluator = (expression: Expression) => number | bigint | undefined
+/** Gives the scalars of a constant expression in order, or undefined where it has no value, as for a division by zero. */
+export type ConstantEvaluator = (expression: Expression) => (number | bigint)[] | undefined
 
 // Statements
 

@@ -6,11 +6,14 @@ import type { GlslangOptions } from '../../api/glslang-options.ts'
 import type { CompileOptions } from '../../api/options.ts'
 import type { BuiltinVarying, Reflection } from '../../api/reflection.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
+import type { Field } from '../../hlsl/types/types.ts'
 import type { ReflectedBinding } from '../../ir/back-end.ts'
 import type { BindingPoint } from '../../ir/module.ts'
 import type { Program } from '../3-check/tree.ts'
-import { assignBindings, assignWebgpuBindings, type Descriptor, listDescriptors } from './bindings.ts'
-import { reflectBuffer, reflectDescriptor, reflectSpecConstants } from './reflect-resources.ts'
+import { type Descriptor, listDescriptors } from './bindings/descriptors.ts'
+import { assignBindings } from './bindings/spirv.ts'
+import { assignWebgpuBindings } from './bindings/webgpu.ts'
+import { reflectBuffer, reflectDescriptor, reflectSpecConstants, reflectUniforms } from './reflect-resources.ts'
 import { choosePushConstants, requireSuppliable } from './resource-rules.ts'
 import { planResources, type ResourceDeclaration, type ResourcePlan } from './resources.ts'
 import { type EntryPoint, planStage } from './stage/index.ts'
@@ -22,6 +25,14 @@ export interface InterfacePlan {
   readonly entry: EntryPoint
   readonly resources: ResourcePlan
   readonly stage: StagePlan
+}
+
+/** What lowering finds out about the interface. */
+export interface InterfaceUse {
+  /** Those that intrinsics read, and no parameter stands for. */
+  readonly implicitBuiltins: BuiltinVarying[]
+  /** The members of constant buffers that the code names. */
+  readonly readMembers: ReadonlySet<Field>
 }
 
 export interface Bindings {
@@ -59,12 +70,12 @@ export function settleBindings(
   return { descriptors, pushConstants }
 }
 
-/** `implicitBuiltins` are those that intrinsics read, and no parameter stands for. */
 export function reflectInterface(
-  { program, entry, stage }: InterfacePlan,
+  { program, entry, resources, stage }: InterfacePlan,
   { descriptors, pushConstants }: Bindings,
-  implicitBuiltins: BuiltinVarying[],
+  { implicitBuiltins, readMembers }: InterfaceUse,
   options: CompileOptions,
+  reporter: Reporter,
 ): ReflectedInterface {
   const { inputs, outputs, builtins } = reflectVariables(stage.variables, implicitBuiltins)
   const reflected = new Map<BindingPoint, ReflectedBinding>()
@@ -81,7 +92,7 @@ export function reflectInterface(
     vulkan: { features: [] },
   }
   for (const descriptor of descriptors) {
-    const resource = reflectDescriptor(descriptor, options)
+    const resource = reflectDescriptor(descriptor, options, reporter)
     reflection.resources.push(resource)
     reflected.set(descriptor.point, resource)
   }
@@ -89,6 +100,7 @@ export function reflectInterface(
     reflection.pushConstants = { name: pushConstants.name, layout: reflectBuffer(pushConstants, options)! }
     reflected.set(pushConstants.point, reflection.pushConstants)
   }
+  reflectUniforms(resources, readMembers, reflected)
   if (stage.workgroupSize !== undefined) reflection.workgroupSize = stage.workgroupSize
   return { reflection, reflected }
 }

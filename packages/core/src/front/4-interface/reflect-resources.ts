@@ -1,17 +1,36 @@
 /** The reflection of buffers, textures, samplers and constants. */
 import type { CompileOptions } from '../../api/options.ts'
-import type { Layout, Member, Resource, SpecConstant } from '../../api/reflection.ts'
+import type { EffectHints, Layout, Member, Resource, SpecConstant } from '../../api/reflection.ts'
+import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { MemoryLayout } from '../../hlsl/types/layout.ts'
 import { concrete, FLOAT, INT, type NumericType, UINT } from '../../hlsl/types/numeric.ts'
 import { isBlockObject } from '../../hlsl/types/objects.ts'
-import { dimensionsOf, findAttribute, innermost, numericOf, type Type, typeName } from '../../hlsl/types/types.ts'
-import type { Program } from '../3-check/tree.ts'
-import type { Descriptor } from './bindings.ts'
-import { bufferLayoutOf, type ResourceDeclaration, resourceKindOf } from './resources.ts'
+import {
+  dimensionsOf,
+  type Field,
+  findAttribute,
+  innermost,
+  numericOf,
+  type Type,
+  typeName,
+} from '../../hlsl/types/types.ts'
+import type { ReflectedBinding } from '../../ir/back-end.ts'
+import type { BindingPoint } from '../../ir/module.ts'
+import { plainScalar } from '../3-check/expressions/plain-values.ts'
+import type { Program, Variable } from '../3-check/tree.ts'
+import type { Descriptor } from './bindings/descriptors.ts'
+import { hasImageFormat, imageFormatOf } from './image-formats.ts'
+import {
+  bufferLayoutOf,
+  type ResourceDeclaration,
+  resourceKindOf,
+  type ResourcePlan,
+  type UniformNode,
+} from './resources.ts'
 
-export function reflectDescriptor(descriptor: Descriptor, options: CompileOptions): Resource {
+export function reflectDescriptor(descriptor: Descriptor, options: CompileOptions, reporter: Reporter): Resource {
   const { declaration, point, isCounter, isUsed } = descriptor
-  const { dimensions } = declaration
+  const { dimensions, type, variable } = declaration
   const reflected: Resource = {
     name: point.name,
     type: isCounter ? 'int' : declaration.spelling,
@@ -20,11 +39,36 @@ export function reflectDescriptor(descriptor: Descriptor, options: CompileOption
     binding: point.binding,
     count: dimensions.includes(0) ? 'unbounded' : dimensions.reduce((product, length) => product * length, 1),
     used: isUsed,
-    writable: declaration.type.traits.isWritable,
+    writable: type.traits.isWritable,
   }
   const layout = isCounter ? { type: 'int', size: 4 } : reflectBuffer(declaration, options)
   if (layout !== undefined) reflected.layout = layout
+  if (hasImageFormat(type)) reflected.format = imageFormatOf(declaration, false, options, reporter)
+  if (variable !== undefined && !isCounter) addHints(reflected, variable)
   return reflected
+}
+
+/** Adds what is known of each variable that became a member of a constant buffer. */
+export function reflectUniforms(
+  { nodes }: ResourcePlan,
+  readMembers: ReadonlySet<Field>,
+  reflected: ReadonlyMap<BindingPoint, ReflectedBinding>,
+): void {
+  const visit = (node: UniformNode, variable?: Variable): void => {
+    if (node.kind === 'struct') node.slots.forEach((slot) => visit(slot))
+    if (node.kind !== 'data') return
+    const buffer = reflected.get(node.block.point)
+    if (buffer === undefined) return
+    const member = buffer.layout!.members![node.field.slot]
+    if (variable !== undefined) addHints(member, variable)
+    if ('used' in buffer && buffer.used && !readMembers.has(node.field)) (buffer.unusedMembers ??= []).push(member.name)
+  }
+  nodes.forEach(visit)
+}
+
+function addHints(reflected: EffectHints, { semantic, hints }: Variable): void {
+  if (semantic !== undefined) reflected.semantic = semantic.text
+  Object.assign(reflected, hints)
 }
 
 export function reflectBuffer({ type, role }: ResourceDeclaration, options: CompileOptions): Layout | undefined {
@@ -70,8 +114,7 @@ export function reflectSpecConstants(program: Program): SpecConstant[] {
     if (storage !== 'specConstant' || initializer?.kind !== 'constant') continue
     const type = concrete(numericOf(variable.type)!)
     const id = Number(findAttribute(variable, 'vk::constant_id')!.arguments[0])
-    const value = Number(initializer.value)
-    constants.push({ name, id, type: type.name, default: type.class === 'bool' ? value !== 0 : value })
+    constants.push({ name, id, type: type.name, default: plainScalar(initializer.value, type) })
   }
   return constants
 }

@@ -40,6 +40,8 @@ export interface ResourceDeclaration extends Span {
   readonly registers: readonly Register[]
   /** For a member of a struct: the resources of the same variable, which take the bindings after each other's. */
   readonly siblings: readonly ResourceDeclaration[]
+  /** The variable that it is the whole of, if any. */
+  readonly variable?: Variable
   readonly point: BindingPoint
   /** For the hidden counter of a structured buffer that is written. */
   readonly counterPoint: BindingPoint | undefined
@@ -127,6 +129,7 @@ class Planner {
       modifiers: variable.modifiers | part.modifiers,
       attributes: part === variable ? variable.attributes : [...part.attributes, ...variable.attributes],
       siblings,
+      variable: part === variable ? variable : undefined,
     }
     siblings.push(declaration)
     this.plan.declarations.push(declaration)

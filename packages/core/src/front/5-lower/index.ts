@@ -1,21 +1,18 @@
 import type { CompileOptions } from '../../api/options.ts'
-import type { BuiltinVarying } from '../../api/reflection.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import { type LoweringStyle, PLAIN_LOWERING } from '../../ir/back-end.ts'
-import type { Module } from '../../ir/module.ts'
-import { Op } from '../../ir/ops.ts'
+import type { Instruction, Module } from '../../ir/module.ts'
+import { isConstant, Op } from '../../ir/ops.ts'
 import type { Scalar } from '../../ir/payloads.ts'
 import type { ConstantEvaluator } from '../3-check/tree.ts'
-import type { InterfacePlan } from '../4-interface/index.ts'
+import type { InterfacePlan, InterfaceUse } from '../4-interface/index.ts'
 import { lowerValue } from './expressions.ts'
 import { Lowering } from './lowering.ts'
 import { StageLowering } from './stage/index.ts'
 import { Uniforms } from './uniforms.ts'
 
-export interface LoweredEntryPoint {
+export interface LoweredEntryPoint extends InterfaceUse {
   readonly module: Module
-  /** Those that intrinsics read, and no parameter stands for. */
-  readonly implicitBuiltins: BuiltinVarying[]
 }
 
 /** Turns an entry point, and only what it can reach, into IR. */
@@ -31,7 +28,7 @@ export function lower(
   context.stageServices = stage
   stage.lowerEntry(plan.stage)
   reporter.failIfErrors()
-  return { module: context.module, implicitBuiltins: stage.implicitBuiltins }
+  return { module: context.module, implicitBuiltins: stage.implicitBuiltins, readMembers: context.uniforms.readMembers }
 }
 
 /** The checker's constants are lowered into a module of their own, so that the compiler has one constant folder. */
@@ -47,6 +44,10 @@ export function createEvaluator(options: CompileOptions, reporter: Reporter): Co
     )
     context.builder.block = []
     const value = lowerValue(context, expression)
-    return value.op === Op.Constant ? (value.data as Scalar) : undefined
+    return isConstant(value.op) ? scalarsOf(value) : undefined
   }
+}
+
+function scalarsOf({ op, data, operands }: Instruction): Scalar[] {
+  return op === Op.Constant ? [data as Scalar] : operands.flatMap(scalarsOf)
 }

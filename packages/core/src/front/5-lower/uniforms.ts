@@ -8,7 +8,7 @@ import { createBindingPoint, type Instruction, type Resource } from '../../ir/mo
 import { Op } from '../../ir/ops.ts'
 import { RAY_QUERY } from '../../ir/types.ts'
 import type { Variable } from '../3-check/tree.ts'
-import { numbersOf } from '../4-interface/bindings.ts'
+import { numbersOf } from '../4-interface/bindings/descriptors.ts'
 import { imageFormatOf } from '../4-interface/image-formats.ts'
 import {
   bufferLayoutOf,
@@ -28,6 +28,8 @@ interface LoweredResource {
 }
 
 export class Uniforms {
+  /** The members of constant buffers that the code names. */
+  readonly readMembers = new Set<Field>()
   private readonly context: Lowering
   private readonly plan: ResourcePlan
   private readonly lowered = new Map<ResourceDeclaration, LoweredResource>()
@@ -57,7 +59,7 @@ export class Uniforms {
       isCoherent: (declaration.modifiers & Modifier.GloballyCoherent) !== 0,
       isRasterizerOrdered: traits.isRasterizerOrdered,
       isComparison: traits.isComparison,
-      format: imageFormatOf(declaration, style.needsImageFormats, reporter),
+      format: imageFormatOf(declaration, style.needsImageFormats, options, reporter),
       inputAttachmentIndex:
         traits.dimension === 'subpass'
           ? (numbersOf(declaration, 'vk::input_attachment_index', reporter)[0] ?? 0)
@@ -88,6 +90,7 @@ export class Uniforms {
   placeAt(node: UniformNode, type: Type, indices: readonly Instruction[]): Place {
     if (node.kind === 'data') {
       const block = this.lowered.get(node.block)!
+      this.readMembers.add(node.field)
       block.block ??= this.blockAt(block, [])
       return indices.reduce((place, index) => place.element(index), block.block.field(node.field))
     }

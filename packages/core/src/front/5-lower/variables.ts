@@ -8,7 +8,7 @@ import { isConstant, Op, standsInNoBlock } from '../../ir/ops.ts'
 import type { Scalar } from '../../ir/payloads.ts'
 import { BOOL, type ScalarType } from '../../ir/types.ts'
 import type { Variable } from '../3-check/tree.ts'
-import { numbersOf } from '../4-interface/bindings.ts'
+import { numbersOf } from '../4-interface/bindings/descriptors.ts'
 import { lowerValue } from './expressions.ts'
 import type { Lowering } from './lowering.ts'
 

@@ -59,6 +59,10 @@ export function inputsNeedingCopies(module: Module): Set<Instruction> {
 export function bindStageVariables(target: Target): void {
   const { module, builder } = target
   const { entry } = module
+  // WGSL has no qualifiers for the position, which is the sample's wherever the shader runs for each sample.
+  if (module.globals.some(({ binding }) => binding?.builtin === 'FragCoord' && binding.sample)) {
+    builtinInput(module, 'SampleId', U32)
+  }
   const uses = findUses(module)
   const inputValues = new Map<Instruction, Instruction>()
   const outputVariables = new Map<Instruction, Instruction>()

@@ -23,17 +23,3 @@ export function adoptConstGlobals(checker: Checker): boolean {
   }
   return true
 }
-
-export function warnOfConstUniforms(checker: Checker): void {
-  for (const variable of checker.undecidedConstants) {
-    if (variable.storage === 'uniform') warnOfIgnoredInitializer(checker, variable)
-  }
-}
-
-export function warnOfIgnoredInitializer(checker: Checker, { name, storage, initializer }: Variable): void {
-  const reason =
-    storage === 'groupshared'
-      ? 'groupshared memory starts undefined'
-      : "the application sets it; declare it 'static const' for a constant"
-  checker.warn('ignored-initializer', `the initializer of '${name}' is ignored: ${reason}`, initializer!)
-}

@@ -21,7 +21,8 @@ import { defineValue, lookUpType, qualifyingScope, spell } from '../names.ts'
 import { findValue } from '../scope.ts'
 import type { Expression, Storage, Variable } from '../tree.ts'
 import { checkAttributes } from './attributes.ts'
-import { isConstGlobal, warnOfIgnoredInitializer } from './const-globals.ts'
+import { isConstGlobal } from './const-globals.ts'
+import { warnOfIgnoredInitializer } from './defaults.ts'
 import { applyArraySizes, requireValueType, resolveType, withMajorness } from './type-syntax.ts'
 
 export function describeDeclared(
@@ -55,6 +56,7 @@ export function createVariable(checker: Checker, declared: Declared, storage: St
     isWritten: false,
     isIndexed: false,
     needsReference: false,
+    hints: undefined,
   }
 }
 
@@ -184,7 +186,7 @@ function initialize(checker: Checker, variable: Variable, value: Expression): vo
     if (!variable.isConstant && undecidedConstants.length > 0) undecidedConstants.push(variable)
   } else if (value.type.kind !== 'error' && !holdsObjects(type)) {
     if (checker.dialect.adoptsConstantGlobals && isConstGlobal(variable)) undecidedConstants.push(variable)
-    else warnOfIgnoredInitializer(checker, variable)
+    else if (storage !== 'uniform') warnOfIgnoredInitializer(checker, variable)
   }
 }
 

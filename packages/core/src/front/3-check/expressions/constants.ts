@@ -53,7 +53,7 @@ export function knownValue(node: Expression): number | bigint | undefined {
 export function constantValue(checker: Checker, node: Expression): number | bigint | undefined {
   const known = knownValue(node)
   if (known !== undefined || numericOf(node.type)?.size !== 1) return known
-  return isConstantDepth(constantDepth(checker, node)) ? checker.evaluate(node) : undefined
+  return isConstantDepth(constantDepth(checker, node)) ? checker.evaluate(node)?.[0] : undefined
 }
 
 /** `what` is the subject of the message, such as "an array's size". */

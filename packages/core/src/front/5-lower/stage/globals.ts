@@ -1,13 +1,13 @@
 /** The module's inputs and outputs: one for each located variable of the plan, and one for each builtin. */
 import type { BuiltinVarying } from '../../../api/reflection.ts'
 import type { Position } from '../../../diagnostics/span.ts'
-import type { EmitContext } from '../../../hlsl/emit/context.ts'
 import { Modifier } from '../../../hlsl/types/modifiers.ts'
 import { FLOAT, UINT } from '../../../hlsl/types/numeric.ts'
 import { arrayOf, innermost, numericOf, type Type, typeName } from '../../../hlsl/types/types.ts'
 import { type Instruction, Space, type StageBinding } from '../../../ir/module.ts'
 import type { Direction, StageVariable } from '../../4-interface/stage/plan.ts'
 import { builtinType } from '../../4-interface/stage/system-values.ts'
+import type { Lowering } from '../lowering.ts'
 
 export interface StageGlobal {
   readonly pointer: Instruction
@@ -18,11 +18,11 @@ export interface StageGlobal {
 export class StageGlobals {
   /** Those that no parameter stands for. */
   readonly implicitBuiltins: BuiltinVarying[] = []
-  private readonly context: EmitContext
+  private readonly context: Lowering
   private readonly byVariable = new Map<StageVariable, StageGlobal>()
   private readonly builtins = { input: new Map<string, StageGlobal>(), output: new Map<string, StageGlobal>() }
 
-  constructor(context: EmitContext) {
+  constructor(context: Lowering) {
     this.context = context
   }
 
@@ -34,9 +34,17 @@ export class StageGlobals {
     const { builtin, direction, path, declared, copies } = variable
     let global = builtin === undefined ? undefined : this.builtins[direction].get(builtin)
     if (global === undefined) {
-      global = this.add(path, storedTypeOf(variable), copies, direction, declared.start, bindingOf(variable))
+      const type = this.fillsTarget(variable) ? asColor(storedTypeOf(variable)) : storedTypeOf(variable)
+      global = this.add(path, type, copies, direction, declared.start, bindingOf(variable))
     }
     this.byVariable.set(variable, global)
+  }
+
+  /** WebGPU and WebGL refuse to draw an output to a target that has more channels. Vulkan does not. */
+  private fillsTarget({ builtin, direction, component }: StageVariable): boolean {
+    const { module, style } = this.context
+    const isColor = module.stage === 'fragment' && direction === 'output' && builtin === undefined
+    return isColor && component === undefined && style.target !== 'spirv'
   }
 
   builtinInput(builtin: string, type: Type, at: Position, name = builtin): StageGlobal {
@@ -69,6 +77,12 @@ export class StageGlobals {
 function storedTypeOf({ builtin, distances, type }: StageVariable): Type {
   if (distances !== undefined) return arrayOf(FLOAT, distances.length)
   return builtin === undefined ? withoutBools(type) : builtinType(builtin)
+}
+
+function asColor(type: Type): Type {
+  if (type.kind === 'array') return arrayOf(asColor(type.element), type.length)
+  const numeric = numericOf(type)!
+  return numeric.shape === 'matrix' ? type : numeric.vector(4)
 }
 
 /** A location cannot hold a bool. */

@@ -7,6 +7,7 @@ import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { F32 } from '../../../ir/types.ts'
 import type { Split, StageVariable } from '../../4-interface/stage/plan.ts'
+import type { Lowering } from '../lowering.ts'
 import type { StageGlobals } from './globals.ts'
 
 /** Unlike a cast, it spreads no scalar: components go in order, and those that are missing are zero. */
@@ -20,13 +21,28 @@ export function adapt(context: EmitContext, value: Instruction, from: Type, to: 
   return assemble(context, to, flatten(context, value, from, [], leafCount(to)))
 }
 
+/** A vector that gains components gets them from (0, 0, 0, 1), as a vertex's attribute does. */
+function widen(context: EmitContext, value: Instruction, from: Type, to: Type): Instruction {
+  if (from.kind === 'array' && to.kind === 'array' && leafCount(to) > leafCount(from)) {
+    const { builder } = context
+    const element = (_: unknown, i: number): Instruction =>
+      widen(context, builder.extract(value, i), from.element, to.element)
+    return builder.construct(context.irType(to), Array.from({ length: to.length }, element))
+  }
+  if (leafCount(to) < 4 || leafCount(to) <= leafCount(from)) return adapt(context, value, from, to)
+  const { constants } = context.builder
+  const given = flatten(context, value, from, [])
+  const rest = [0, 0, 0, 1].slice(given.length).map((filler) => constants.int(filler))
+  return assemble(context, to, [...given, ...rest])
+}
+
 export class Transfer {
-  readonly context: EmitContext
+  readonly context: Lowering
   readonly globals: StageGlobals
   /** Picks the copy, of a variable that has several, where the caller names none. */
   currentVertex: Instruction | undefined = undefined
 
-  constructor(context: EmitContext, globals: StageGlobals) {
+  constructor(context: Lowering, globals: StageGlobals) {
     this.context = context
     this.globals = globals
   }
@@ -73,7 +89,10 @@ export class Transfer {
   }
 
   invertsY({ builtin }: StageVariable): boolean {
-    return builtin === 'Position' && this.context.options.invertY === true && this.context.module.stage !== 'hull'
+    const { options, module, style } = this.context
+    const { invertY = false } = options
+    if (builtin !== 'Position' || module.stage === 'hull') return false
+    return typeof invertY === 'boolean' ? invertY : invertY.includes(style.target)
   }
 
   /** Stores the scalars of `value` in an array of distances, from the `uint` index `first` on. */
@@ -91,7 +110,8 @@ export class Transfer {
     const pointer = this.pointerTo(variable, vertex)
     if (distances !== undefined)
       return this.writeDistances(pointer, builder.constants.uint(distances.offset), value, type)
-    let stored = adapt(this.context, value, type, this.globals.of(variable).type)
+    const storedType = this.globals.of(variable).type
+    let stored = (variable.builtin === undefined ? widen : adapt)(this.context, value, type, storedType)
     if (this.invertsY(variable))
       stored = builder.insert(stored, 1, builder.unary(Op.Negate, builder.extract(stored, 1)))
     builder.store(pointer, stored)
@@ -128,8 +148,15 @@ export class Transfer {
       const sign = builder.select(stored, builder.constants.float(1), builder.constants.float(-1))
       return adapt(context, sign, FLOAT, type)
     }
-    return adapt(context, stored, this.globals.of(variable).type, type)
+    const readsW = variable.builtin === 'FragCoord' && leafCount(type) >= 4 && !context.options.reciprocalPositionW
+    return adapt(context, readsW ? withReciprocalW(context, stored) : stored, this.globals.of(variable).type, type)
   }
+}
+
+/** Every target gives a pixel 1/w, and Direct3D gives it w. */
+function withReciprocalW({ builder }: EmitContext, position: Instruction): Instruction {
+  const w = builder.binary(Op.Divide, builder.constants.float(1), builder.extract(position, 3))
+  return builder.construct(position.type, [builder.swizzle(position, [0, 1, 2]), w])
 }
 
 /** Arrays and structs of empty structs can have any number of parts, so they are not built one by one. */

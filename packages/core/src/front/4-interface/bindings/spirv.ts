@@ -1,0 +1,123 @@
+/** Numbers the resources for SPIR-V: as DXC does, except where that would put two on one binding. */
+import type { GlslangOptions } from '../../../api/glslang-options.ts'
+import type { CompileOptions } from '../../../api/options.ts'
+import type { Reporter } from '../../../diagnostics/reporter.ts'
+import { registerClassOf, resourceKindOf } from '../resources.ts'
+import { type Descriptor, HIGHEST_NUMBER, isSampler } from './descriptors.ts'
+import { CLASS_SHIFTS, keyOf, Numbering } from './numbering.ts'
+
+type Options = CompileOptions & GlslangOptions
+
+/** Where two used descriptors are bound at once: in one stage, only in stages that are drawn together, or nowhere. */
+export type Meeting = (a: Descriptor, b: Descriptor) => 'stage' | 'program' | undefined
+
+const IN_ONE_STAGE: Meeting = () => 'stage'
+
+export function assignBindings(
+  descriptors: readonly Descriptor[],
+  options: Options,
+  reporter: Reporter,
+  meeting: Meeting = IN_ONE_STAGE,
+): void {
+  for (const descriptor of descriptors) placeAsDeclared(descriptor, options, reporter)
+  const clashes = (a: Descriptor, b: Descriptor): boolean => !mayShare(a, b) && meeting(a, b) !== undefined
+  const numbered = descriptors.filter(isNumbered)
+  const mayMove = options.bindingShift === undefined && options.bindingRules === undefined
+  if (mayMove) moveByClass(numbered, clashes)
+
+  const numbering = new Numbering(() => 1)
+  const displaced: Descriptor[] = []
+  for (const sharers of groupByBinding(numbered)) {
+    const staying: Descriptor[] = []
+    for (const descriptor of sharers) {
+      const rival = descriptor.isUsed ? staying.find((other) => clashes(other, descriptor)) : undefined
+      // Each stage has its own registers, so no shift can be meant to tell these two apart.
+      const isOtherStages =
+        rival !== undefined && meeting(rival, descriptor) === 'program' && isSameClass(rival, descriptor)
+      const moves = rival !== undefined && (isOtherStages || (mayMove && !isUnboundedAlias(rival, descriptor)))
+      if (rival !== undefined && !isOtherStages && (options.spirv ?? true))
+        warnOfCollision(rival, descriptor, moves, reporter)
+      if (moves) displaced.push(descriptor)
+      else if (descriptor.isUsed) staying.push(descriptor)
+    }
+    numbering.take(sharers[0], sharers[0].point.binding)
+  }
+  for (const descriptor of [...displaced, ...descriptors.filter((each) => !isNumbered(each))]) {
+    descriptor.point.binding = numbering.takeFree(descriptor, descriptor.point.binding)
+  }
+}
+
+function isNumbered({ explicit, register }: Descriptor): boolean {
+  return explicit !== undefined || register !== undefined
+}
+
+/** One with no number gets the lowest that it may take. */
+function placeAsDeclared(descriptor: Descriptor, options: Options, reporter: Reporter): void {
+  const { declaration, point, explicit, register, set } = descriptor
+  const ruleShift = options.bindingRules?.shift({
+    registerClass: registerClassOf(declaration.type),
+    kind: resourceKindOf(declaration),
+    type: declaration.spelling,
+    set,
+  })
+  const shift = explicit === undefined && register !== undefined ? options.bindingShift?.[register.registerClass] : 0
+  point.set = set
+  point.binding = (explicit ?? register?.index ?? 0) + (ruleShift ?? shift ?? 0)
+  if (point.binding > HIGHEST_NUMBER || set > HIGHEST_NUMBER) {
+    reporter.fail('bad-binding', `the binding of '${point.name}' does not fit in 32 bits`, declaration)
+  }
+}
+
+/** In each group those with `vk::binding` come first, since they never move. */
+function groupByBinding(descriptors: readonly Descriptor[]): Iterable<Descriptor[]> {
+  const groups = new Map<number, Descriptor[]>()
+  for (const isExplicit of [true, false]) {
+    for (const descriptor of descriptors) {
+      if ((descriptor.explicit !== undefined) !== isExplicit) continue
+      const key = keyOf(descriptor.set, descriptor.point.binding)
+      const group = groups.get(key)
+      if (group === undefined) groups.set(key, [descriptor])
+      else group.push(descriptor)
+    }
+  }
+  return groups.values()
+}
+
+function moveByClass(numbered: readonly Descriptor[], clashes: (a: Descriptor, b: Descriptor) => boolean): void {
+  for (const sharers of groupByBinding(numbered)) {
+    if (sharers.length === 1) continue
+    const used = sharers.filter(({ isUsed }) => isUsed)
+    const registers = sharers.filter(({ explicit }) => explicit === undefined)
+    const isContested = registers.some((a) => a.isUsed && used.some((b) => !isSameClass(a, b) && clashes(a, b)))
+    if (!isContested) continue
+    for (const { point, register } of registers) {
+      point.binding = Math.min(point.binding + CLASS_SHIFTS[register!.registerClass], HIGHEST_NUMBER)
+    }
+  }
+}
+
+function isSameClass(a: Descriptor, b: Descriptor): boolean {
+  return a.explicit === undefined && b.explicit === undefined && a.register?.registerClass === b.register?.registerClass
+}
+
+/** A texture and a sampler make one combined descriptor, and two with `vk::binding` are meant as aliases. */
+export function mayShare(a: Descriptor, b: Descriptor): boolean {
+  if (a.explicit !== undefined && b.explicit !== undefined) return true
+  const other = isSampler(a) ? b : a
+  return isSampler(a) !== isSampler(b) && resourceKindOf(other.declaration) === 'sampledImage'
+}
+
+/** Bindless shaders see one table as arrays of several types. */
+function isUnboundedAlias(a: Descriptor, b: Descriptor): boolean {
+  return a.declaration.dimensions.includes(0) && b.declaration.dimensions.includes(0)
+}
+
+function warnOfCollision(first: Descriptor, second: Descriptor, moves: boolean, reporter: Reporter): void {
+  const { name, set, binding } = second.point
+  const outcome = moves
+    ? `so '${name}' takes the next free one; give it a register of its own`
+    : "so only one can be bound; move the register classes apart with the option 'bindingShift', or use [[vk::binding]]"
+  const message = `'${name}' and '${first.point.name}' are both at set ${set}, binding ${binding} in SPIR-V, ${outcome}`
+  const note = { message: `'${first.point.name}' is declared here`, where: first.declaration }
+  reporter.warn('binding-collision', message, second.declaration, [note])
+}
