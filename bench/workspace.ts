@@ -3,12 +3,13 @@ import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writ
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { buildSync } from 'esbuild'
+import { dependencies } from '../package.json'
 import { INCLUDE_FOLDER, shaderName, shaderText } from './app/shaders.ts'
 import type { Probes } from './probes/index.ts'
 
 export const SHADER_COUNT = 1_000
 
-const LINKED_PACKAGES = ['picomatch', 'unplugin', 'vite']
+const LINKED_PACKAGES = [...Object.keys(dependencies), 'vite']
 const PROBE_FILE = 'probe.js'
 const PROBE_TIMEOUT_MS = 60_000
 

@@ -6,7 +6,7 @@ const OWN_SPECIFIER = /(?<=(?:from |import\()['"])(?:\.[^'"]*\.ts|@unplugin-hlsl
 
 /** An entry's declarations sit beside its code, and the rest under `types/PACKAGE/`. */
 function outputOf(source: string): string {
-  const entry = ENTRIES.find((candidate) => candidate.source === source)
+  const entry = ENTRIES.find((candidate) => candidate.source === source && candidate.typed)
   return entry?.output ?? source.replace(/^packages\/([\w-]+)\/src\/(.*)\.ts$/, 'types/$1/$2.js')
 }
 

@@ -4,29 +4,44 @@ import { relative } from 'node:path'
 export interface Entry {
   source: string
   output: string
-  /** `portable` runs anywhere; the others import Node's modules. A `plugin` loads the compiler on its first miss. */
-  kind: 'portable' | 'node' | 'plugin' | 'commonjs'
+  /** `portable` runs anywhere, and the others import Node's modules. `require()` of a `loader` gives its function. */
+  kind: 'portable' | 'node' | 'loader'
+  format?: 'commonjs'
   minify?: boolean
   /** Whether declarations are made from the source. */
   typed: boolean
 }
 
-export const ENTRIES: Entry[] = [
+/** What an app's own tests import. Jest cannot `require` an ES module, so each is built as CommonJS too. */
+export const IN_BOTH_FORMATS: Entry[] = [
   { source: 'packages/core/src/compiler.ts', output: 'compiler.js', kind: 'portable', minify: true, typed: true },
-  { source: 'packages/core/src/inspect.ts', output: 'inspect.js', kind: 'portable', minify: true, typed: true },
   { source: 'packages/host/src/node.ts', output: 'node.js', kind: 'node', minify: true, typed: true },
-  { source: 'packages/cli/src/bin.ts', output: 'hlslc.js', kind: 'node', minify: true, typed: false },
   { source: 'packages/runtime/src/index.ts', output: 'runtime.js', kind: 'portable', typed: true },
-  { source: 'packages/vite-plugin/src/index.ts', output: 'vite.js', kind: 'plugin', typed: true },
-  { source: 'packages/webpack-loader/src/index.ts', output: 'loader.cjs', kind: 'commonjs', typed: false },
-  { source: 'packages/index.ts', output: 'index.js', kind: 'plugin', typed: true },
-  ...['rollup', 'rolldown', 'esbuild', 'webpack', 'rspack'].map((name): Entry => ({
+]
+
+export const ENTRIES: Entry[] = [
+  ...IN_BOTH_FORMATS,
+  ...IN_BOTH_FORMATS.map(asCommonJs),
+  { source: 'packages/core/src/inspect.ts', output: 'inspect.js', kind: 'portable', minify: true, typed: true },
+  { source: 'packages/cli/src/bin.ts', output: 'hlslc.js', kind: 'node', minify: true, typed: false },
+  { source: 'packages/host/src/index.ts', output: 'host.js', kind: 'node', typed: false },
+  { source: 'packages/host/src/register.ts', output: 'register.js', kind: 'node', typed: true },
+  { source: 'packages/host/src/register-hooks.ts', output: 'register-hooks.js', kind: 'node', typed: false },
+  { source: 'packages/host/src/jest.ts', output: 'jest.js', kind: 'node', typed: true },
+  { source: 'packages/vite-plugin/src/index.ts', output: 'vite.js', kind: 'node', typed: true },
+  asCommonJs({ source: 'packages/webpack-loader/src/index.ts', output: 'loader.js', kind: 'loader', typed: false }),
+  { source: 'packages/index.ts', output: 'index.js', kind: 'node', typed: true },
+  ...['rollup', 'rolldown', 'esbuild', 'webpack', 'rspack', 'bun'].map((name): Entry => ({
     source: `packages/unplugin/src/${name}.ts`,
     output: `${name}.js`,
-    kind: 'plugin',
+    kind: 'node',
     typed: true,
   })),
 ]
+
+function asCommonJs(entry: Entry): Entry {
+  return { ...entry, output: entry.output.replace(/\.js$/, '.cjs'), format: 'commonjs', typed: false }
+}
 
 /** By their names in `dist`. */
 export const COPIED_FILES: [name: string, path: string][] = [

@@ -6,13 +6,14 @@ import { hashText } from '../../packages/host/src/cache/hash.ts'
 import { bundle } from './bundle.ts'
 import { declarations } from './declarations.ts'
 import { removeOtherFiles, writeToDist } from './dist.ts'
-import { COPIED_FILES, ENTRIES } from './entries.ts'
+import { COPIED_FILES, ENTRIES, IN_BOTH_FORMATS } from './entries.ts'
 
 const { values: flags } = parseArgs({ options: { 'no-types': { type: 'boolean' } } })
 
 const files = new Map<string, string | Uint8Array>(COPIED_FILES.map(([name, path]) => [name, readFileSync(path)]))
 // Ambient types have no code, but an `import 'unplugin-hlsl/client'` must still resolve.
 files.set('client.js', 'export {}\n')
+for (const { output } of IN_BOTH_FORMATS) files.set(output.replace(/\.js$/, '.d.cts'), `export * from './${output}'\n`)
 
 /** The other entries are still of use. esbuild has printed its own errors. */
 function skipEntry(error: Error): undefined {

@@ -53,15 +53,26 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
   'core/inspect': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts'] },
   'core/inspect.ts': { folders: ['core/inspect'] },
 
-  'host/files': { folders: [], packages: ['node:', CORE] },
+  'host/files': { folders: [], packages: ['node:', CORE, 'resolve.exports'] },
   'host/cache': { folders: ['host/files'], packages: ['node:', CORE] },
-  'host/module': { folders: ['host/files', 'host/cache'], packages: ['node:', CORE, 'picomatch'] },
+  'host/text': { folders: [], types: [CORE] },
+  'host/module': {
+    folders: ['host/files', 'host/cache', 'host/text'],
+    packages: ['node:', CORE, 'picomatch', 'get-tsconfig'],
+  },
+  'host/register-hooks.ts': { folders: ['host/module'], packages: ['node:', CORE] },
+  'host/register.ts': { folders: ['host/module', 'host/register-hooks.ts'], packages: ['node:'] },
+  'host/jest.ts': { folders: ['host/files', 'host/cache', 'host/text', 'host/module'], packages: ['node:', CORE] },
   'host/node.ts': { folders: ['host/files'], packages: [CORE] },
   'host/index.ts': { folders: ['host/files', 'host/cache', 'host/module'] },
 
   cli: { folders: ['package.json'], packages: ON_THE_HOST },
   unplugin: { folders: [], packages: [...ON_THE_HOST, 'unplugin'], types: BUNDLERS },
-  'vite-plugin': { folders: [], packages: [...ON_THE_HOST, '@unplugin-hlsl/unplugin', 'vite'], types: BUNDLERS },
+  'vite-plugin': {
+    folders: [],
+    packages: [...ON_THE_HOST, '@unplugin-hlsl/unplugin', 'vite', 'vitefu'],
+    types: BUNDLERS,
+  },
   'webpack-loader': { folders: [], packages: ON_THE_HOST, types: BUNDLERS },
   'index.ts': { folders: [], packages: ['@unplugin-hlsl/unplugin', '@unplugin-hlsl/vite-plugin'], types: ON_THE_HOST },
 

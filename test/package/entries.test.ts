@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { moduleText } from '../../packages/host/src/module/module-text.ts'
+import { moduleText } from '../../packages/host/src/text/module-text.ts'
 import { load, MESH, Project, REPOSITORY, sized } from '../plugin/project.ts'
 
 const DIST = join(REPOSITORY, 'dist')
@@ -37,6 +37,6 @@ test.each(readdirSync(SHADERS).filter((name) => name.endsWith('.hlsl')))(
     const result = load('unplugin-hlsl/compiler').compileAll(read(fileName), { fileName, resolveInclude })
     const spirvBytes = result.entryPoints.reduce((total, { spirv }) => total + spirv.byteLength, 0)
     const reflectionBytes = JSON.stringify(result.entryPoints.map(({ reflection }) => reflection)).length
-    expect(moduleText(result, true).length - reflectionBytes).toBeLessThan(spirvBytes)
+    expect(moduleText({ plain: result }).length - reflectionBytes).toBeLessThan(spirvBytes)
   },
 )

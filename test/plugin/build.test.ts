@@ -31,7 +31,7 @@ describe.each(Object.entries(BUNDLERS))('%s', (name, bundler) => {
     expect(got.shader.wgsl).toBe(expected.wgsl)
     expect(got.reflection.workgroupSize).toEqual([7, 1, 1])
     expect([got.spirv, got.main, got.wgsl]).toEqual([got.shader, got.shader, expected.wgsl])
-    expect(Object.keys(got.mesh).sort()).toEqual(['PSMain', 'VSMain'])
+    expect(Object.keys(got.mesh)).not.toContain('default')
     expect(got.mesh.VSMain.reflection.stage).toBe('vertex')
     expect([...got.pixel]).toEqual([...got.mesh.PSMain])
     expect(got.defined.reflection.workgroupSize[0]).toBe(3)

@@ -179,7 +179,7 @@ describe('in processes of their own', () => {
       'main.js': numbers.map((n) => `export { default as s${n} } from './${n}.hlsl'`).join('\n'),
       'build.js': `
         import { rollup } from 'rollup'
-        import hlsl from './copy/rollup.js'
+        import hlsl from './copy/dist/rollup.js'
         let compiled = 0
         const onCompile = ({ cached }) => cached || compiled++
         const bundle = await rollup({ input: 'main.js', plugins: [hlsl({ onCompile, ...JSON.parse(process.argv[2]) })] })
@@ -187,8 +187,9 @@ describe('in processes of their own', () => {
         const shaders = await import('data:text/javascript,' + encodeURIComponent(code))
         const sizes = Object.values(shaders).map((shader) => shader.reflection.workgroupSize[0]).sort((a, b) => a - b)
         console.log(JSON.stringify({ sizes, compiled }))`,
-    }).link('rollup', 'unplugin')
-    cpSync(join(REPOSITORY, 'dist'), project.path('copy'), { recursive: true })
+    }).link('rollup', 'unplugin', 'resolve.exports')
+    for (const name of ['dist', 'package.json'])
+      cpSync(join(REPOSITORY, name), project.path(`copy/${name}`), { recursive: true })
     return project
   }
 
@@ -200,12 +201,12 @@ describe('in processes of their own', () => {
   test('a hit does not load the compiler, and another build of it misses', async () => {
     const project = createScriptedProject()
     expect(await buildInProcess(project)).toEqual({ sizes: numbers, compiled: COUNT })
-    const compiler = project.read('copy/compiler.js')
-    rmSync(project.path('copy/compiler.js'))
+    const compiler = project.read('copy/dist/compiler.js')
+    rmSync(project.path('copy/dist/compiler.js'))
     expect(await buildInProcess(project)).toEqual({ sizes: numbers, compiled: 0 })
 
-    const rebuilt = project.read('copy/rollup.js').replace(/"[\da-f]{32}"/, `"${'f'.repeat(32)}"`)
-    project.write({ 'copy/compiler.js': compiler, 'copy/rollup.js': rebuilt })
+    const rebuilt = project.read('copy/dist/host.js').replace(/"[\da-f]{32}"/, `"${'f'.repeat(32)}"`)
+    project.write({ 'copy/dist/compiler.js': compiler, 'copy/dist/host.js': rebuilt })
     expect(await buildInProcess(project)).toEqual({ sizes: numbers, compiled: COUNT })
   })
 

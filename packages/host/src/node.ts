@@ -6,9 +6,6 @@ import { ShaderFiles } from './files/shader-files.ts'
 
 export { CompileError, formatDiagnostic } from '@unplugin-hlsl/core/api'
 export type * from '@unplugin-hlsl/core/api'
-export type * from '@unplugin-hlsl/core/api'
-export type * from '@unplugin-hlsl/core/api'
-export type * from '@unplugin-hlsl/core/api'
 
 export interface CompileFileOptions extends CompileOptions {
   /** Searched for includes, after the including file's folder and before npm packages. */

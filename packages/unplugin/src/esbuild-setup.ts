@@ -1,14 +1,32 @@
 import { dirname } from 'node:path'
 import type { Diagnostic, SourceLocation } from '@unplugin-hlsl/core/api'
-import { parseRequest, type PluginOptions, readSourceIfPresent, type ShaderModules } from '@unplugin-hlsl/host'
+import {
+  BundlerAliases,
+  type BundlerResolver,
+  parseRequest,
+  type PluginOptions,
+  readSourceIfPresent,
+  type ShaderModules,
+} from '@unplugin-hlsl/host'
 import type { PartialMessage, PluginBuild } from 'esbuild'
+import { nativeFilter } from './id-filter.ts'
 
 export function setUpEsbuild(build: PluginBuild, options: PluginOptions, modules: ShaderModules): void {
-  const filter = options.include === undefined ? /\.[hH][lL][sS][lL]$/ : /./
-  build.onLoad({ filter, namespace: 'file' }, ({ path, suffix }) => {
+  const resolver: BundlerResolver = async (path, from) => {
+    const resolved = await build.resolve(path, { importer: from, resolveDir: dirname(from), kind: 'import-statement' })
+    return !resolved.external && resolved.path
+  }
+  build.onLoad({ filter: nativeFilter(options), namespace: 'file' }, async ({ path, suffix, with: attributes }) => {
     const request = parseRequest(path + suffix)
-    if (!modules.handles(request)) return undefined
-    const { code, errors = [], warnings, includes, missing } = modules.load(request)
+    if (!modules.handles(request) || attributes?.type !== undefined) return undefined
+    const {
+      code,
+      errors = [],
+      warnings,
+      includes,
+      signposts,
+      missing,
+    } = await new BundlerAliases().run(resolver, (findAlias) => modules.load(request, { findAlias }))
     // Errors are returned, since esbuild watches nothing for a callback that throws.
     return {
       contents: code,
@@ -16,7 +34,7 @@ export function setUpEsbuild(build: PluginBuild, options: PluginOptions, modules
       resolveDir: dirname(path),
       errors: errors.map(toMessage),
       warnings: warnings.map(toMessage),
-      watchFiles: [path, ...includes, ...missing],
+      watchFiles: [path, ...includes, ...signposts, ...missing],
     }
   })
 }

@@ -1,5 +1,6 @@
 import { type PluginOptions, ShaderModules, validatePluginOptions } from '@unplugin-hlsl/host'
 import type { UnpluginOptions } from 'unplugin'
+import { BuildWatcher } from './build-watcher.ts'
 import { setUpEsbuild } from './esbuild-setup.ts'
 import { loadHooks, PLUGIN_NAME, resolveQueryHook } from './rollup-hooks.ts'
 import { addLoaderRule } from './webpack-rule.ts'
@@ -13,12 +14,18 @@ export function unpluginFactory(options: PluginOptions = {}): UnpluginOptions {
   let modules: ShaderModules | undefined
   let root = process.cwd()
   const getModules = (): ShaderModules => (modules ??= new ShaderModules(options, root))
-  const hooks = loadHooks(options, getModules)
+  const watcher = new BuildWatcher()
+  const hooks = {
+    ...loadHooks(options, getModules, watcher),
+    resolveId: resolveQueryHook(options, getModules),
+    watchChange: (path: string) => watcher.acknowledge(path),
+    closeWatcher: () => watcher.close(),
+  }
   return {
     name: PLUGIN_NAME,
-    rollup: { ...hooks, resolveId: resolveQueryHook(options, getModules) },
+    rollup: hooks,
     rolldown: {
-      ...(hooks as UnpluginOptions['rolldown']),
+      ...(hooks as unknown as UnpluginOptions['rolldown']),
       options({ cwd }) {
         root = cwd ?? root
       },

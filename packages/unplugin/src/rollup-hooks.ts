@@ -1,88 +1,95 @@
 import { formatDiagnostic, type Diagnostic } from '@unplugin-hlsl/core/api'
 import {
+  BundlerAliases,
+  type BundlerResolver,
+  type Dependencies,
   type FileSnapshot,
-  firstMissingNames,
   parseRequest,
   type PluginOptions,
+  type ReadGuard,
   type ShaderModule,
   type ShaderModules,
 } from '@unplugin-hlsl/host'
-import type { Plugin, PluginContext, RollupLog } from 'rollup'
-import { MissingFileSignal } from './missing-file-signal.ts'
+import type { LoadResult, Plugin, PluginContext, ResolvedId, ResolveIdHook, RollupLog } from 'rollup'
+import { idFilter } from './id-filter.ts'
 
 export const PLUGIN_NAME = 'unplugin-hlsl'
 
-export type Watch = (context: PluginContext, id: string, module: ShaderModule) => void
-
-/** Lets the bundler skip the hooks for other modules, which in Rolldown saves a call from Rust for each. */
-export function idFilter(options: PluginOptions): { id: RegExp } {
-  return { id: options.include === undefined ? /\.hlsl(\?|$)/i : /./ }
+export interface Watcher {
+  start(context: PluginContext): void
+  watch(context: PluginContext, id: string, dependencies: Dependencies): void
 }
 
-/** The hooks that Rollup, Rolldown and Vite share. A dev server that watches in its own way gives `devWatch`. */
+/** A server's rules on files. It gives `false` for a shader that it would not serve. */
+export type Access = (context: PluginContext, id: string) => ReadGuard | undefined | false
+
+export type ResolveId = (this: PluginContext, ...args: Parameters<ResolveIdHook>) => Promise<ResolvedId | null>
+
+/** The hooks that Rollup, Rolldown and Vite share. */
 export function loadHooks(
   options: PluginOptions,
   modules: () => ShaderModules,
-  devWatch?: () => Watch | undefined,
-): Pick<Plugin, 'buildStart' | 'buildEnd' | 'closeWatcher' | 'load'> {
-  let snapshot: FileSnapshot | undefined
-  let signal: MissingFileSignal | undefined
+  watcher: Watcher,
+  access?: Access,
+): Pick<Plugin, 'buildStart' | 'buildEnd' | 'load'> {
+  /** What the shaders of a build that runs once may share, since nothing changes under it. */
+  let build: { snapshot: FileSnapshot; aliases: BundlerAliases } | undefined
 
-  const watch: Watch = (context, id, { includes, missing }) => {
-    const { watchMode } = context.meta
-    const isRolldown = 'rolldownVersion' in context.meta
-    // Each call crosses into Rust. Rollup's are free, and tools read its `watchFiles` after a single build too.
-    if (isRolldown && !watchMode) return
-    // A bundler watches only the files that it read itself.
-    context.addWatchFile(parseRequest(id).file)
-    for (const path of includes) context.addWatchFile(path)
-    if (missing.length === 0 || !watchMode) return
-    if (isRolldown) {
-      signal ??= new MissingFileSignal()
-      signal.add(missing)
-      context.addWatchFile(signal.file)
-    } else {
-      for (const path of firstMissingNames(missing)) context.addWatchFile(path)
-    }
+  function handOver(context: PluginContext, id: string, module: ShaderModule): LoadResult {
+    watcher.watch(context, id, module)
+    for (const warning of module.warnings) context.warn(toLog([warning]))
+    if (module.errors !== undefined) context.error(toLog(module.errors))
+    return { code: module.code, map: { mappings: '' }, moduleType: 'js' } as LoadResult
   }
 
   return {
     buildStart() {
-      snapshot = this.meta.watchMode ? undefined : new Map()
+      build = this.meta.watchMode ? undefined : { snapshot: new Map(), aliases: new BundlerAliases() }
+      watcher.start(this)
     },
     buildEnd() {
-      snapshot = undefined
-    },
-    closeWatcher() {
-      signal?.close()
-      signal = undefined
+      build = undefined
     },
     load: {
       filter: idFilter(options),
-      handler(id) {
+      handler(id, loadOptions) {
         const request = parseRequest(id)
-        if (!modules().handles(request)) return null
-        const module = modules().load(request, undefined, snapshot)
-        const watchModule = devWatch?.() ?? watch
-        watchModule(this, id, module)
-        for (const warning of module.warnings) this.warn(toLog([warning]))
-        if (module.errors !== undefined) this.error(toLog(module.errors))
-        return { code: module.code, map: { mappings: '' }, moduleType: 'js' }
+        if (!modules().handles(request) || loadOptions?.attributes?.type !== undefined) return null
+        const guard = access?.(this, id)
+        if (guard === false) return null
+        const { snapshot = new Map(), aliases = new BundlerAliases() } = build ?? {}
+        const loaded = aliases.run(resolverOf(this), (findAlias) => {
+          return modules().load(request, { snapshot, findAlias, guard })
+        })
+        return loaded instanceof Promise
+          ? loaded.then((module) => handOver(this, id, module))
+          : handOver(this, id, loaded)
       },
     },
   }
 }
 
-/** Of all the bundlers, only Rollup takes a query for a part of the file's name. */
-export function resolveQueryHook(options: PluginOptions, modules: () => ShaderModules): Plugin['resolveId'] {
+function resolverOf(context: PluginContext): BundlerResolver {
+  return async (path, from) => {
+    const resolved = await context.resolve(path, from)
+    return resolved !== null && !resolved.external && parseRequest(resolved.id).file
+  }
+}
+
+/** Rollup takes a query for a part of the file's name, and the others let a `../` in it cancel a part of the path. */
+export function resolveQueryHook(
+  options: PluginOptions,
+  modules: () => ShaderModules,
+): { filter: { id: RegExp }; handler: ResolveId } {
   return {
     filter: idFilter(options),
     async handler(specifier, importer, resolveOptions) {
       const { file, query } = parseRequest(specifier)
       if (query === '') return null
       const resolved = await this.resolve(file, importer, resolveOptions)
-      if (resolved === null || resolved.external || !modules().handles({ file: resolved.id, query })) return null
-      return { ...resolved, id: `${resolved.id}?${query}` }
+      if (resolved === null || resolved.external) return null
+      const resolvedFile = parseRequest(resolved.id).file
+      return modules().handles({ file: resolvedFile, query }) ? { ...resolved, id: `${resolvedFile}?${query}` } : null
     },
   }
 }
@@ -91,5 +98,11 @@ export function resolveQueryHook(options: PluginOptions, modules: () => ShaderMo
 function toLog(diagnostics: Diagnostic[]): RollupLog {
   const [{ file, line, column, code }] = diagnostics
   const [message, ...rest] = diagnostics.map(formatDiagnostic).join('\n\n').split('\n')
-  return { message, frame: rest.join('\n'), id: file, loc: { file, line, column }, pluginCode: code }
+  return { message, frame: withoutIndent(rest), id: file, loc: { file, line, column }, pluginCode: code }
+}
+
+/** Vite's overlay trims a frame, which would move its first line away from the caret below. */
+function withoutIndent(lines: string[]): string {
+  const indent = new RegExp(`^ {0,${Math.max(0, lines.at(0)?.search(/\S/) ?? 0)}}`)
+  return lines.map((line) => line.replace(indent, '')).join('\n')
 }

@@ -9,6 +9,9 @@ interface Compiler {
   options: { module: { rules: unknown[] } }
 }
 
+/** `new URL('./x.hlsl', import.meta.url)` asks for the file too, and so does `with { type: 'text' }`. */
+const NOT_FOR_THE_FILE = { dependency: { not: ['url'] }, with: { type: { not: ['text', 'bytes'] } } }
+
 /** Tells apart the options of several instances of the plugin in one configuration. */
 function identOf(compiler: Compiler): string {
   return `unplugin-hlsl-${compiler.options.module.rules.length}`
@@ -22,8 +25,7 @@ export function addLoaderRule(compiler: Compiler, options: PluginOptions): void 
   compiler.options.module.rules.push({
     test: createFileFilter(options, compiler.context),
     resourceQuery: (query: string | undefined) => !asksForTheFile(query?.slice(1) ?? ''),
-    // `new URL('./x.hlsl', import.meta.url)` asks for the file too.
-    ...(compiler.webpack === undefined ? {} : { dependency: { not: ['url'] } }),
+    ...(compiler.webpack === undefined ? {} : NOT_FOR_THE_FILE),
     type: 'javascript/auto',
     use: [{ loader: join(import.meta.dirname, 'loader.cjs'), options, ident: identOf(compiler) }],
   })

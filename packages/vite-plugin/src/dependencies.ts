@@ -1,15 +1,11 @@
-import { join, resolve } from 'node:path'
-import {
-  foldersUpFrom,
-  parseRequest,
-  type PluginOptions,
-  readSourceIfPresent,
-  type ShaderModules,
-} from '@unplugin-hlsl/host'
-import { idFilter, PLUGIN_NAME } from '@unplugin-hlsl/unplugin/rollup-hooks'
+import { resolve } from 'node:path'
+import { parseRequest, type PluginOptions, type ShaderModules } from '@unplugin-hlsl/host'
+import { idFilter, nativeFilter } from '@unplugin-hlsl/unplugin/id-filter'
+import { PLUGIN_NAME } from '@unplugin-hlsl/unplugin/rollup-hooks'
 import type { Plugin as EsbuildPlugin } from 'esbuild'
 import type { Plugin as RolldownPlugin } from 'rolldown'
-import type { DepOptimizationOptions } from 'vite'
+import type { DepOptimizationOptions, UserConfig } from 'vite'
+import { crawlFrameworkPkgs } from 'vitefu'
 
 /**
  * Vite keeps a pre-bundled dependency until the lock file changes, so a shader compiled into one would go stale.
@@ -20,14 +16,13 @@ export function keepShadersOutOfPrebundles(
   modules: () => ShaderModules,
   usesRolldown: boolean,
 ): DepOptimizationOptions {
-  const filter = idFilter(options)
   const shaderId = (file: string, query: string): string | undefined =>
     modules().handles({ file, query }) ? file.replaceAll('\\', '/') + (query && `?${query}`) : undefined
 
   const forRolldown: RolldownPlugin = {
     name: PLUGIN_NAME,
     resolveId: {
-      filter,
+      filter: idFilter(options),
       async handler(specifier, importer, { kind }) {
         if (importer === undefined) return null
         const { file, query } = parseRequest(specifier)
@@ -41,16 +36,13 @@ export function keepShadersOutOfPrebundles(
   const forEsbuild: EsbuildPlugin = {
     name: PLUGIN_NAME,
     setup(build) {
-      build.onResolve(
-        { filter: new RegExp(filter.id.source) },
-        async ({ path, importer, resolveDir, kind, pluginData }) => {
-          if (kind === 'entry-point' || pluginData === PLUGIN_NAME) return undefined
-          const { file, query } = parseRequest(path)
-          const resolved = await build.resolve(file, { importer, resolveDir, kind, pluginData: PLUGIN_NAME })
-          const id = shaderId(resolved.path, query)
-          return id ? { path: id, external: true } : undefined
-        },
-      )
+      build.onResolve({ filter: nativeFilter(options) }, async ({ path, importer, resolveDir, kind, pluginData }) => {
+        if (kind === 'entry-point' || pluginData === PLUGIN_NAME) return undefined
+        const { file, query } = parseRequest(path)
+        const resolved = await build.resolve(file, { importer, resolveDir, kind, pluginData: PLUGIN_NAME })
+        const id = shaderId(resolved.path, query)
+        return id ? { path: id, external: true } : undefined
+      })
     },
   }
 
@@ -58,21 +50,16 @@ export function keepShadersOutOfPrebundles(
 }
 
 /**
- * Under SSR, Node itself would import a dependency and stop at its shaders. These are the direct dependencies whose
+ * Under SSR, Node itself would import a dependency and stop at its shaders. These are the dependencies whose
  * package.json speaks of HLSL anywhere: in a peer dependency on this plugin, a keyword or an export.
  */
-export function packagesWithShaders(root: string): string[] {
-  const folders = foldersUpFrom(resolve(root))
-  const { dependencies, devDependencies } = JSON.parse(readNearest(folders, 'package.json') ?? '{}')
-  return Object.keys({ ...dependencies, ...devDependencies }).filter((name) => {
-    return name !== PLUGIN_NAME && /hlsl/i.test(readNearest(folders, `node_modules/${name}/package.json`) ?? '')
+export async function packagesWithShaders(config: UserConfig, isBuild: boolean): Promise<UserConfig['ssr']> {
+  const { ssr } = await crawlFrameworkPkgs({
+    root: resolve(config.root ?? ''),
+    isBuild,
+    viteUserConfig: config,
+    isSemiFrameworkPkgByName: (name) => (name === PLUGIN_NAME ? false : undefined),
+    isSemiFrameworkPkgByJson: (manifest) => /hlsl/i.test(JSON.stringify(manifest)),
   })
-}
-
-function readNearest(folders: string[], path: string): string | undefined {
-  for (const folder of folders) {
-    const text = readSourceIfPresent(join(folder, path))
-    if (text !== undefined) return text
-  }
-  return undefined
+  return { noExternal: ssr.noExternal }
 }

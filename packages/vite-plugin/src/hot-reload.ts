@@ -1,6 +1,7 @@
 import { normalize, sep } from 'node:path'
-import { firstMissingNames, parseRequest } from '@unplugin-hlsl/host'
-import type { Watch } from '@unplugin-hlsl/unplugin/rollup-hooks'
+import { type Dependencies, isInPackage, parseRequest } from '@unplugin-hlsl/host'
+import { PathPoller } from '@unplugin-hlsl/unplugin/path-poller'
+import type { PluginContext } from 'rollup'
 import type { DevEnvironment, EnvironmentModuleNode, ViteDevServer } from 'vite'
 
 /** An include resolves in any letter case, and Vite writes paths with `/` on every system. */
@@ -15,23 +16,37 @@ function comparable(path: string): string {
 export class HotReload {
   private readonly pathsByShader = new Map<string, Set<string>>()
   private readonly server: ViteDevServer
+  private readonly poller = new PathPoller((path) => this.server.watcher.emit('change', path))
 
   constructor(server: ViteDevServer) {
     this.server = server
   }
 
-  readonly watch: Watch = (context, id, { includes, missing }) => {
+  watch(context: PluginContext, id: string, { includes, signposts, missing }: Dependencies): void {
     const { file } = parseRequest(id)
-    this.pathsByShader.set(id, new Set([file, ...includes, ...missing].map(comparable)))
+    this.pathsByShader.set(id, new Set([file, ...includes, ...signposts, ...missing].map(comparable)))
     // The graph is how Vitest finds the tests to run again.
     for (const path of includes) context.addWatchFile(path)
-    const watchedByVite = normalize(this.server.config.root) + sep
-    const outside = [normalize(file), ...firstMissingNames(missing)].filter((path) => !path.startsWith(watchedByVite))
-    if (outside.length > 0) this.server.watcher.add(outside)
+    const { config, watcher } = this.server
+    if (config.server.watch === null) return
+    const isOutside = (path: string): boolean => !normalize(path).startsWith(normalize(config.root) + sep)
+    if (isOutside(file)) watcher.add(file)
+    // Within the root, Vite itself notices a new file.
+    const unseen = missing.filter((path) => isOutside(path) || isInPackage(path))
+    this.poller.watch(id, { includes: [file, ...includes], signposts, missing: unseen })
+  }
+
+  serves(environment: unknown): boolean {
+    return Object.values(this.server.environments).some((own) => own === environment)
+  }
+
+  close(): void {
+    this.poller.close()
   }
 
   /** For servers with hot updates off, where `update` is never called. */
   invalidate(file: string): void {
+    this.poller.acknowledge(normalize(file))
     for (const environment of Object.values(this.server.environments)) {
       for (const shader of this.shadersUsing(environment, file)) environment.moduleGraph.invalidateModule(shader)
     }

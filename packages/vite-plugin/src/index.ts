@@ -1,8 +1,11 @@
 import { type PluginOptions, ShaderModules, validatePluginOptions } from '@unplugin-hlsl/host'
-import { loadHooks, PLUGIN_NAME } from '@unplugin-hlsl/unplugin/rollup-hooks'
-import type { Plugin } from 'vite'
+import { BuildWatcher } from '@unplugin-hlsl/unplugin/build-watcher'
+import { type Access, loadHooks, PLUGIN_NAME, type Watcher } from '@unplugin-hlsl/unplugin/rollup-hooks'
+import type { Plugin, Rollup } from 'vite'
 import { keepShadersOutOfPrebundles, packagesWithShaders } from './dependencies.ts'
+import { accessTo } from './file-access.ts'
 import { HotReload } from './hot-reload.ts'
+import { keepEscapes, resolveHook } from './queries.ts'
 
 /** It takes the adapter's hooks directly: importing unplugin would add 50 ms to every build, to wrap them in nothing. */
 function hlsl(options: PluginOptions = {}): Plugin {
@@ -10,36 +13,59 @@ function hlsl(options: PluginOptions = {}): Plugin {
   let root = process.cwd()
   let modules: ShaderModules | undefined
   let hotReload: HotReload | undefined
+  let access: Access | undefined
+  const buildWatcher = new BuildWatcher()
+  const watcher: Watcher = {
+    start: (context) => buildWatcher.start(context),
+    watch: (context, id, dependencies) => (hotReload ?? buildWatcher).watch(context, id, dependencies),
+  }
   const getModules = (): ShaderModules => (modules ??= new ShaderModules(options, root))
   const loadingPlugin = (): Plugin => ({
     name: PLUGIN_NAME,
     enforce: 'pre',
-    ...(loadHooks(options, getModules, () => hotReload?.watch) as Partial<Plugin>),
+    resolveId: resolveHook(options, getModules),
+    ...(loadHooks(options, getModules, watcher, (context, id) => access?.(context, id)) as Partial<Plugin>),
   })
 
   return {
     ...loadingPlugin(),
-    config(config) {
+    async config(config, { command }) {
+      // Before version 7, Vite gives this hook no context.
+      if (this?.meta === undefined) throw new Error(`${PLUGIN_NAME} needs Vite 7 or later`)
       return {
         worker: { plugins: () => [loadingPlugin()] },
         optimizeDeps: keepShadersOutOfPrebundles(options, getModules, 'rolldownVersion' in this.meta),
-        ssr: { noExternal: packagesWithShaders(config.root ?? root) },
+        ssr: await packagesWithShaders(config, command === 'build'),
       }
     },
     configResolved(config) {
       root = config.root
       modules = undefined
+      hotReload?.close()
       hotReload = undefined
+      access = undefined
     },
-    configureServer(server) {
+    async configureServer(server) {
       hotReload = new HotReload(server)
+      server.middlewares.use(keepEscapes(getModules))
+      const vite = await import('vite')
+      access = (context, id) => {
+        const { environment } = context as unknown as Rollup.PluginContext
+        return environment.config.consumer === 'server' ? undefined : accessTo(id, environment.config, vite)
+      }
     },
     watchChange(file) {
       hotReload?.invalidate(file)
+      buildWatcher.acknowledge(file)
     },
     hotUpdate({ file, modules: changed }) {
       return hotReload?.update(this.environment, file, changed)
     },
+    closeBundle() {
+      // In a restart, the old server closes after the new one is set up.
+      if (hotReload?.serves(this.environment)) hotReload.close()
+    },
+    closeWatcher: () => buildWatcher.close(),
   }
 }
 

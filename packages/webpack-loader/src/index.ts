@@ -1,8 +1,11 @@
+import { dirname } from 'node:path'
 import { parse } from 'node:querystring'
 import { formatDiagnostic, type Diagnostic } from '@unplugin-hlsl/core/api'
 import {
+  BundlerAliases,
   decodeSource,
   firstMissingNames,
+  type ShaderModule,
   parseRequest,
   type PluginOptions,
   ShaderModules,
@@ -16,6 +19,8 @@ interface LoaderContext {
   resourceQuery: string
   rootContext: string
   _compiler?: { options?: { cache?: boolean | { type?: string }; experiments?: { cache?: { type?: string } } } }
+  _module?: { type?: string }
+  getResolve(options: object): (folder: string, path: string) => Promise<string | false | undefined>
   cacheable(flag: boolean): void
   addDependency(path: string): void
   addContextDependency(path: string): void
@@ -26,22 +31,31 @@ interface LoaderContext {
 
 const projects = new WeakMap<object, Map<LoaderContext['query'], ShaderModules>>()
 
-function loader(this: LoaderContext, contents: Buffer): string | Buffer {
+function loader(this: LoaderContext, contents: Buffer): string | Buffer | Promise<string> {
   const modules = modulesFor(this)
   const request = { file: this.resourcePath, query: parseRequest(this.resourceQuery).query }
-  if (!modules.handles(request)) return contents
+  // An asset is the file itself, as `with { type: 'text' }` asks for.
+  if (!modules.handles(request) || this._module?.type?.startsWith('asset')) return contents
   if (hasPersistentCache(this)) this.cacheable(false)
 
-  const { code, errors, warnings, includes, missing } = modules.load(request, decodeSource(contents))
-  for (const path of includes) this.addDependency(path)
-  watchMissing(this, missing)
-  for (const warning of warnings) this.emitWarning(toError([warning]))
-  if (errors !== undefined) throw toError(errors)
-  return code
+  const source = decodeSource(contents)
+  const loaded = new BundlerAliases().run(
+    (path, from) => this.getResolve({})(dirname(from), path),
+    (findAlias) => modules.load(request, { source, findAlias }),
+  )
+  return loaded instanceof Promise ? loaded.then((module) => handOver(this, module)) : handOver(this, loaded)
 }
 
 /** Has webpack hand over the bytes, which need not be UTF-8. */
 loader.raw = true
+
+function handOver(context: LoaderContext, module: ShaderModule): string {
+  for (const path of [...module.includes, ...module.signposts]) context.addDependency(path)
+  watchMissing(context, module.missing)
+  for (const warning of module.warnings) context.emitWarning(toError([warning]))
+  if (module.errors !== undefined) throw toError(module.errors)
+  return module.code
+}
 
 function watchMissing(context: LoaderContext, missing: string[]): void {
   if (context.addMissingDependency) {

@@ -64,6 +64,7 @@ export const WARNING_CODES = [
   'missing-return',
   'moved-offset',
   'types-not-applied',
+  'variant-not-built',
   'unsupplied-input',
   'unwritten-output',
   'variable-offset',

@@ -1,5 +1,5 @@
 import { relative } from 'node:path'
-import type { IncludedFile, IncludeResolver } from '@unplugin-hlsl/core/api'
+import { CompileError, type IncludedFile, type IncludeResolver } from '@unplugin-hlsl/core/api'
 import type { ShaderFiles } from '../files/shader-files.ts'
 import { hashText } from './hash.ts'
 
@@ -20,6 +20,8 @@ export class IncludeTrace {
   /** The shader, then its includes in order of first use. */
   readonly fileNames: string[]
   private readonly numbers = new Map<string, number>()
+  /** The variants of an import repeat each other's requests. */
+  private readonly asked = new Map<string, IncludedFile | undefined>()
   private readonly files: ShaderFiles
   private readonly root: string
 
@@ -31,16 +33,24 @@ export class IncludeTrace {
   }
 
   readonly resolveInclude: IncludeResolver = (path, from, system) => {
+    const key = `${system}\0${from}\0${path}`
+    if (this.asked.has(key)) return this.asked.get(key)
     const file = this.files.resolveInclude(path, from, system)
+    this.asked.set(key, file)
     this.requests.push([path, this.numbers.get(from) ?? 0, system])
     this.answers += file === undefined ? 'none,' : `${this.identify(file)},`
     return file
   }
 
   replay(requests: IncludeRequest[]): void {
-    for (const [path, from, system] of requests) {
-      if (from >= this.fileNames.length) return
-      this.resolveInclude(path, this.fileNames[from], system)
+    try {
+      for (const [path, from, system] of requests) {
+        if (from >= this.fileNames.length) return
+        this.resolveInclude(path, this.fileNames[from], system)
+      }
+    } catch (error) {
+      // A file that cannot be read is a miss, since the shader may no longer include it.
+      if (!(error instanceof CompileError)) throw error
     }
   }
 

@@ -1,5 +1,4 @@
 import { readdirSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 
 /** A POSIX path that `resolve` would return as it is. Before it is optimised, `resolve` costs as much as a read. */
@@ -30,15 +29,9 @@ export function packageFolders(from: string): string[] {
     .map((folder) => join(folder, 'node_modules'))
 }
 
-/** The file that a package's `exports` give for the path. */
-export function exportedFile(path: string, from: string): string | undefined {
-  try {
-    const file = createRequire(from).resolve(path)
-    // Node also answers with its own modules, and with scripts whose extension it added.
-    return isAbsolute(file) && !/\.([cm]?js|json|node)$/.test(file) ? file : undefined
-  } catch {
-    return undefined
-  }
+/** Resolvers that are made for JavaScript add such extensions to a path, and no include means that. */
+export function isScript(file: string): boolean {
+  return /\.([cm]?[jt]sx?|json|node)$/.test(file)
 }
 
 /** The path as Windows would find it, taking any letter case in the names that lead from `folder` to it. */

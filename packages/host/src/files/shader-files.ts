@@ -7,19 +7,28 @@ import {
   type IncludeResolver,
   type SourceOptions,
 } from '@unplugin-hlsl/core/api'
+import { fileDiagnostic } from './file-diagnostic.ts'
 import type { IncludeDirs } from './include-dirs.ts'
-import {
-  exportedFile,
-  findIgnoringCase,
-  isPackagePath,
-  isPlainAbsolute,
-  packageFolders,
-  pathIn,
-} from './include-paths.ts'
+import { findIgnoringCase, isPackagePath, isPlainAbsolute, isScript, packageFolders, pathIn } from './include-paths.ts'
+import { exportedPaths } from './package-exports.ts'
 import { readSource, readSourceIfPresent } from './read-source.ts'
 
 /** What was found at each absolute path; null where there was no file. */
 export type FileSnapshot = Map<string, IncludedFile | null>
+
+/** More paths to try for an include, with the files of settings that they depend on. */
+export type ProjectPaths = (path: string, from: string) => { paths: string[]; settings: string[] }
+
+/** Gives the reason why a file may not be read, if there is one. `isNamedInSource`: a file that was read spells it out. */
+export type ReadGuard = (file: string, isNamedInSource: () => boolean) => string | undefined
+
+/** What a bundler's project adds to the search for includes. */
+export interface ProjectRules {
+  paths?: ProjectPaths
+  guard?: ReadGuard
+}
+
+type Open = (path: string | undefined) => IncludedFile | undefined
 
 /** The files of one shader. Each is read once, so a compilation sees one version of it. */
 export class ShaderFiles {
@@ -27,19 +36,29 @@ export class ShaderFiles {
   readonly source: string
   /** The paths that were tried in vain. A file that appears at one of them can change the result. */
   readonly missing = new Set<string>()
-  /** The paths that led to a file through a symbolic link, which can be pointed elsewhere. */
-  readonly links = new Set<string>()
+  /** What led to a file, and can come to lead elsewhere: a symbolic link, a package.json or a tsconfig.json. */
+  readonly signposts = new Set<string>()
   /** Each included file, in order of first use, with the file that first included it. */
   readonly includers = new Map<string, string>()
   private readonly includeDirs: IncludeDirs
   private readonly snapshot: FileSnapshot
+  private readonly rules: ProjectRules
+  private readonly sources: string[]
 
   /** `source` stands in for the file's contents. The shaders of one build may share a `snapshot`. */
-  constructor(path: string, includeDirs: IncludeDirs, source?: string, snapshot: FileSnapshot = new Map()) {
+  constructor(
+    path: string,
+    includeDirs: IncludeDirs,
+    source?: string,
+    snapshot: FileSnapshot = new Map(),
+    rules: ProjectRules = {},
+  ) {
     this.fileName = isPlainAbsolute(path) ? path : resolve(path)
     this.source = source ?? readSource(this.fileName)
     this.includeDirs = includeDirs
     this.snapshot = snapshot
+    this.rules = rules
+    this.sources = [this.source]
   }
 
   /** Calls `compile` or its like on these files, and tells a refusal which paths were missing. */
@@ -58,22 +77,43 @@ export class ShaderFiles {
 
   readonly resolveInclude: IncludeResolver = (spelling, from, system) => {
     const path = spelling.replace(/\\+/g, '/')
-    const file = this.openFirst(this.includeDirs.pathsFor(path, from, system)) ?? this.findElsewhere(path, from, system)
+    const open: Open = (candidate) => this.openIfAllowed(candidate, spelling, from)
+    const file =
+      firstOf(this.includeDirs.pathsFor(path, from, system), open) ?? this.findElsewhere(path, from, system, open)
     if (file === undefined) return undefined
     if (this.isShaderItself(file)) return { fileName: this.fileName, source: this.source }
-    if (!this.includers.has(file.fileName)) this.includers.set(file.fileName, from)
+    if (!this.includers.has(file.fileName)) {
+      this.includers.set(file.fileName, from)
+      this.sources.push(file.source)
+    }
     return file
   }
 
-  private findElsewhere(path: string, from: string, system: boolean): IncludedFile | undefined {
+  private findElsewhere(path: string, from: string, system: boolean, open: Open): IncludedFile | undefined {
     const near = this.includeDirs.foldersFor(from, system)
     const isPackage = isPackagePath(path)
     const far = [...(isPackage ? packageFolders(from) : []), ...this.foldersOfIncluders(from)]
     return (
-      this.openFirst(far.map((folder) => pathIn(folder, path))) ??
-      this.open(isPackage ? exportedFile(path, from) : undefined) ??
-      this.openIgnoringCase([...near, ...far], path)
+      firstOf(far, (folder) => open(pathIn(folder, path))) ??
+      firstOf(isPackage ? this.pathsInPackage(path, from) : [], open) ??
+      firstOf([...near, ...far], (folder) => open(findIgnoringCase(resolve(folder), resolve(folder, path)))) ??
+      firstOf(/^\.\.?\//.test(path) ? [] : this.pathsInProject(path, from), open)
     )
+  }
+
+  private pathsInPackage(path: string, from: string): string[] {
+    const paths = exportedPaths(path, from, (manifest) => {
+      const file = this.open(manifest)
+      if (file !== undefined) this.signposts.add(manifest)
+      return file?.source
+    })
+    return paths.filter((each) => !isScript(each))
+  }
+
+  private pathsInProject(path: string, from: string): string[] {
+    const { paths = [], settings = [] } = this.rules.paths?.(path, from) ?? {}
+    for (const file of settings) this.signposts.add(file)
+    return paths
   }
 
   /** DXC and glslang also look beside every file that is still being included. */
@@ -85,20 +125,16 @@ export class ShaderFiles {
     return folders
   }
 
-  private openFirst(paths: readonly string[]): IncludedFile | undefined {
-    for (let i = 0; i < paths.length; i++) {
-      const file = this.open(paths[i])
-      if (file !== undefined) return file
-    }
-    return undefined
+  private openIfAllowed(path: string | undefined, spelling: string, from: string): IncludedFile | undefined {
+    const { guard } = this.rules
+    if (guard === undefined || path === undefined || !existsSync(path)) return this.open(path)
+    const reason = guard(realpathSync.native(path), () => this.isNamedInSource(spelling))
+    if (reason === undefined) return this.open(path)
+    throw new CompileError([fileDiagnostic('error', 'unreadable-file', `cannot read '${spelling}': ${reason}`, from)])
   }
 
-  private openIgnoringCase(folders: string[], path: string): IncludedFile | undefined {
-    for (const folder of folders) {
-      const file = this.open(findIgnoringCase(resolve(folder), resolve(folder, path)))
-      if (file !== undefined) return file
-    }
-    return undefined
+  private isNamedInSource(spelling: string): boolean {
+    return this.sources.some((source) => source.includes(`"${spelling}"`) || source.includes(`<${spelling}>`))
   }
 
   private open(path: string | undefined): IncludedFile | undefined {
@@ -112,7 +148,7 @@ export class ShaderFiles {
       this.snapshot.set(path, file)
     }
     if (file === null) this.missing.add(path)
-    else if (file.fileName !== path) this.links.add(path)
+    else if (file.fileName !== path) this.signposts.add(path)
     return file ?? undefined
   }
 
@@ -122,4 +158,12 @@ export class ShaderFiles {
     const isAlike = source === this.source && basename(fileName) === basename(this.fileName)
     return isAlike && this.open(this.fileName)?.fileName === fileName
   }
+}
+
+function firstOf(paths: readonly string[], open: (path: string) => IncludedFile | undefined): IncludedFile | undefined {
+  for (const path of paths) {
+    const file = open(path)
+    if (file !== undefined) return file
+  }
+  return undefined
 }

@@ -3,7 +3,7 @@ import { createFileFilter } from './filter.ts'
 import { validatePluginOptions } from './options.ts'
 import { applyQuery, parseRequest } from './query.ts'
 
-const optionsOf = (query: string) => applyQuery({ defines: { A: 1, B: 2 } }, parseRequest(`/a.hlsl?${query}`))
+const optionsOf = (query: string) => applyQuery({ defines: { A: 1, B: 2 } }, parseRequest(`/a.hlsl?${query}`)).options
 
 test.each([
   ['entry=Blur&stage=compute&hlsl', { entryPoint: 'Blur', stage: 'compute', defines: { A: 1, B: 2 } }],
@@ -16,7 +16,11 @@ test.each([
 test.each([
   ['entryPoint=Blur', "/a.hlsl?entryPoint=Blur: Unknown query key 'entryPoint'; did you mean 'entry'?"],
   ['defin=A', "did you mean 'define'?"],
-  ['quality=high', 'the keys are entry, stage and define'],
+  ['quality=high', 'the keys are entry, stage, define, vertex'],
+  ['vary=A,B', "each macro needs a 'vary=' of its own"],
+  ['vary=A=1&vary=A=2', 'varies twice'],
+  ['vary=A=1,', 'is empty'],
+  ['vertexEntry=VS', "needs 'vertex'"],
   ['entry', "'entry' needs a value"],
   ['stage=fragmnet', "did you mean 'fragment'?"],
   ['define=1A', 'no macro name'],
@@ -36,7 +40,7 @@ test.each([
 })
 
 test.each([
-  [{}, ['/app/a.hlsl', '/app/src/b.hlsl']],
+  [{}, ['/app/a.hlsl', '/app/src/b.hlsl', '/.lib/c.fx']],
   [{ include: '*.{fx,hlsl}', exclude: 'src/**' }, ['/app/a.hlsl', '/.lib/c.fx']],
   [{ include: ['./src/*.hlsl', '**/*.fx'] }, ['/app/src/b.hlsl', '/.lib/c.fx']],
   [{ include: '/app/*' }, ['/app/a.hlsl', '/app/a.hlsli']],

@@ -3,6 +3,7 @@ import {
   expectBoolean,
   expectFolders,
   expectFunction,
+  expectIndex,
   rejectOption,
   validateOptions,
   type OptionRule,
@@ -22,7 +23,7 @@ export interface CompileEvent {
 export interface PluginOptions extends CompileOptions {
   /** Searched for includes, after the including file's folder and before npm packages. */
   includeDirs?: string[]
-  /** Which files are shaders. @default '*.hlsl' */
+  /** Which files are shaders. @default '*.{hlsl,fx}' */
   include?: FilePattern
   exclude?: FilePattern
   /** The cache's folder, or `false` to keep nothing on disk. @default 'node_modules/.cache/unplugin-hlsl' */
@@ -31,6 +32,8 @@ export interface PluginOptions extends CompileOptions {
   cacheSize?: number
   /** Write exact types beside each shader. TypeScript reads them with `allowArbitraryExtensions`. @default false */
   dts?: boolean
+  /** The most variants that one import may have. @default 256 */
+  maxVariants?: number
   /** Called for each shader module, whether it was compiled or came from the cache. */
   onCompile?: (event: CompileEvent) => void
 }
@@ -42,6 +45,7 @@ const PLUGIN_RULES: Record<Exclude<keyof PluginOptions, keyof CompileOptions>, O
   cache: expectCacheFolder,
   cacheSize: expectByteCount,
   dts: expectBoolean,
+  maxVariants: expectIndex,
   onCompile: expectFunction,
 }
 

@@ -3,11 +3,10 @@ import type { CompileOptions, Stage } from '@unplugin-hlsl/core/api'
 import { didYouMean } from '@unplugin-hlsl/core/suggest'
 import { validateOptions } from '@unplugin-hlsl/core/validate-options'
 
-/** `hlsl` sets nothing: ending a query with it lets the ambient types match the import. */
-const OWN_KEYS = ['entry', 'stage', 'define', 'hlsl']
-const KEYS_ADDED_BY_VITE = /^(import|used|t|v)(=|$)/
-const ASKS_FOR_THE_FILE = /(^|&)(raw|url)(&|=|$)/
-const OPTION_NAMES: Record<string, string> = { entryPoint: 'entry', defines: 'define' }
+const KEYS_ADDED_BY_BUNDLERS = /^(import|used|t|v|attributes)(=|$)/
+const KEYS_FOR_THE_FILE = ['raw', 'url', 'inline', 'no-inline']
+const OPTION_NAMES: Record<string, string> = { entryPoint: 'entry', defines: 'define', variants: 'vary' }
+const MACRO_NAME = /^[A-Za-z_]\w*$/
 
 /** A module's id as a bundler gives it, in two parts. */
 export interface ShaderRequest {
@@ -16,46 +15,75 @@ export interface ShaderRequest {
   query: string
 }
 
+/** What an import asks for. */
+export interface ImportSettings {
+  options: CompileOptions
+  /** The file of the vertex shader to link with, as it would be spelled in an `#include`. */
+  vertexFile?: string
+  vertexEntry?: string
+  /** The values of each macro that varies. A switch has none. */
+  varied: Map<string, string[]>
+}
+
+const QUERY_KEYS: Record<string, (settings: ImportSettings, value: string) => void> = {
+  entry: ({ options }, value) => (options.entryPoint = value),
+  stage: ({ options }, value) => (options.stage = value as Stage),
+  define({ options }, value) {
+    const [name, body = '1'] = splitAtEquals(value)
+    options.defines = { ...options.defines, [name]: body }
+  },
+  vertex: (settings, value) => (settings.vertexFile = value),
+  vertexEntry: (settings, value) => (settings.vertexEntry = value),
+  vary({ varied }, value) {
+    const [name, list] = splitAtEquals(value)
+    if (!MACRO_NAME.test(name)) throw new TypeError(`'${name}' is no macro name; each macro needs a 'vary=' of its own`)
+    if (varied.has(name)) throw new TypeError(`'${name}' varies twice; list its values once, as in vary=${name}=1,2`)
+    const values = list?.split(',') ?? []
+    if (values.includes('')) throw new TypeError(`A value of '${name}' is empty`)
+    varied.set(name, [...new Set(values)])
+  },
+}
+
 export function parseRequest(id: string): ShaderRequest {
   const mark = id.indexOf('?')
   if (mark === -1) return { file: id, query: '' }
   const pairs = id.slice(mark + 1).split('&')
-  return { file: id.slice(0, mark), query: pairs.filter((pair) => !KEYS_ADDED_BY_VITE.test(pair)).join('&') }
+  return { file: id.slice(0, mark), query: pairs.filter((pair) => !KEYS_ADDED_BY_BUNDLERS.test(pair)).join('&') }
 }
 
 export function asksForTheFile(query: string): boolean {
-  return ASKS_FOR_THE_FILE.test(query)
+  return query.split('&').some((pair) => KEYS_FOR_THE_FILE.includes(splitAtEquals(pair)[0]))
 }
 
 /** The options with the query's on top. Throws a `TypeError` for a mistake in the query. */
-export function applyQuery(options: CompileOptions, { file, query }: ShaderRequest): CompileOptions {
-  if (query === '') return options
-  const result = { ...options }
+export function applyQuery(options: CompileOptions, { file, query }: ShaderRequest): ImportSettings {
+  if (query === '') return { options, varied: new Map() }
+  const settings: ImportSettings = { options: { ...options }, varied: new Map() }
   try {
     // Not URLSearchParams, which would read the `+` of `define=N=1+2` as a space.
-    for (const pair of query.split('&')) if (pair !== '') applyPair(result, ...splitAtEquals(unescape(pair)))
-    validateOptions(result)
+    for (const pair of query.split('&')) if (pair !== '') applyPair(settings, ...splitAtEquals(unescape(pair)))
+    validateOptions(settings.options)
+    if (settings.vertexEntry !== undefined && settings.vertexFile === undefined) {
+      throw new TypeError("The query key 'vertexEntry' needs 'vertex', the file that holds it")
+    }
   } catch (error) {
     throw new TypeError(`${file}?${query}: ${(error as Error).message}`)
   }
-  return result
+  return settings
 }
 
-function applyPair(options: CompileOptions, key: string, value: string | undefined): void {
-  if (!OWN_KEYS.includes(key)) throw new TypeError(`Unknown query key '${key}'${suggestKey(key)}`)
+function applyPair(settings: ImportSettings, key: string, value: string | undefined): void {
+  // It sets nothing: ending a query with it lets the ambient types match the import.
   if (key === 'hlsl') return
+  if (!Object.hasOwn(QUERY_KEYS, key)) throw new TypeError(`Unknown query key '${key}'${suggestKey(key)}`)
   if (!value) throw new TypeError(`The query key '${key}' needs a value`)
-  if (key === 'entry') options.entryPoint = value
-  else if (key === 'stage') options.stage = value as Stage
-  else {
-    const [name, body = '1'] = splitAtEquals(value)
-    options.defines = { ...options.defines, [name]: body }
-  }
+  QUERY_KEYS[key](settings, value)
 }
 
 function suggestKey(key: string): string {
   if (Object.hasOwn(OPTION_NAMES, key)) return `; did you mean '${OPTION_NAMES[key]}'?`
-  return didYouMean(key, [...OWN_KEYS, 'raw', 'url']) || '; the keys are entry, stage and define'
+  const keys = Object.keys(QUERY_KEYS)
+  return didYouMean(key, [...keys, 'hlsl', ...KEYS_FOR_THE_FILE]) || `; the keys are ${keys.join(', ')}`
 }
 
 function splitAtEquals(text: string): [string, string | undefined] {

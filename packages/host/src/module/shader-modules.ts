@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { compileAll } from '@unplugin-hlsl/core'
 import { CompileError, type CompileOptions, type Diagnostic } from '@unplugin-hlsl/core/api'
 import { DiskStore } from '../cache/disk-store.ts'
 import type { ShaderOutput } from '../cache/entry.ts'
@@ -9,26 +8,42 @@ import { ShaderCache } from '../cache/shader-cache.ts'
 import { fileDiagnostic } from '../files/file-diagnostic.ts'
 import { IncludeDirs } from '../files/include-dirs.ts'
 import { foldersUpFrom } from '../files/include-paths.ts'
-import { ShaderFiles, type FileSnapshot } from '../files/shader-files.ts'
-import { lacksArbitraryExtensions, writeDeclarationFile } from './declaration-file.ts'
-import { declarationsText } from './declarations.ts'
+import { type FileSnapshot, type ReadGuard, ShaderFiles } from '../files/shader-files.ts'
+import { declarationsText } from '../text/declarations.ts'
+import { moduleText } from '../text/module-text.ts'
+import { ImportCompiler } from './compile-import.ts'
+import { DeclarationFiles } from './declaration-files.ts'
 import { createFileFilter } from './filter.ts'
-import { moduleText } from './module-text.ts'
 import { compileOptionsOf, type PluginOptions } from './options.ts'
-import { applyQuery, asksForTheFile, type ShaderRequest } from './query.ts'
+import { type FindAlias, projectPaths } from './project-paths.ts'
+import { applyQuery, asksForTheFile, type ImportSettings, type ShaderRequest } from './query.ts'
+import { lacksArbitraryExtensions } from './tsconfig.ts'
 
 const DEFAULT_CACHE_FOLDER = 'node_modules/.cache/unplugin-hlsl'
 const DEFAULT_CACHE_SIZE = 128 * 1024 * 1024
+const DEFAULT_MAX_VARIANTS = 256
 
 /** The paths to watch. A failure has them too, since watching them is how a build recovers. */
 export interface Dependencies {
   includes: string[]
+  /** Links and files of settings that led to the includes. */
+  signposts: string[]
   missing: string[]
 }
 
-export type ShaderModule = Dependencies & { warnings: Diagnostic[] } & (
+export type ShaderModule = Dependencies & { warnings: Diagnostic[]; typesFile?: string } & (
     { code: string; errors?: undefined } | { code?: undefined; errors: Diagnostic[] }
   )
+
+/** What the host knows of one import. */
+export interface LoadContext {
+  /** The shader's text, if the bundler has read it. */
+  source?: string
+  /** The shaders of a build that runs once may share one. */
+  snapshot?: FileSnapshot
+  findAlias?: FindAlias
+  guard?: ReadGuard
+}
 
 /** Turns imports of shaders into JavaScript, for one project. Every bundler's adapter goes through it. */
 export class ShaderModules {
@@ -39,6 +54,7 @@ export class ShaderModules {
   private readonly settings: string
   private readonly isShader: (file: string) => boolean
   private readonly cache: ShaderCache
+  private readonly declarationFiles: DeclarationFiles
   private hasCheckedTsconfig = false
 
   /** The options must have passed `validatePluginOptions`. */
@@ -49,34 +65,41 @@ export class ShaderModules {
     const folders = (options.includeDirs ?? []).map((folder) => resolve(root, folder))
     this.includeDirs = new IncludeDirs(folders)
     const includeDirs = folders.map((folder) => portablePath(folder, this.root))
-    this.settings = JSON.stringify([this.compileOptions, includeDirs, options.spirv ?? true, options.dts ?? false])
+    this.settings = JSON.stringify([this.compileOptions, includeDirs, options.dts ?? false, options.maxVariants])
     this.isShader = createFileFilter(options, this.root)
     this.cache = new ShaderCache(this.root, openDiskStore(options, this.root))
+    this.declarationFiles = new DeclarationFiles(this.root)
   }
 
   handles({ file, query }: ShaderRequest): boolean {
     return !file.startsWith('\0') && this.isShader(file) && !asksForTheFile(query)
   }
 
-  /** `source` is the shader's text, if the bundler has read it. A build that runs once may pass a `snapshot`. */
-  load(request: ShaderRequest, source?: string, snapshot: FileSnapshot = new Map()): ShaderModule {
+  /** The file that a path in the script `from` leads to, without a bundler to ask. */
+  find(path: string, from: string, snapshot: FileSnapshot): string | undefined {
+    const files = new ShaderFiles(from, new IncludeDirs(), '', snapshot, { paths: projectPaths(this.root, snapshot) })
+    return files.resolveInclude(path, files.fileName, false)?.fileName
+  }
+
+  load(request: ShaderRequest, { source, snapshot = new Map(), findAlias, guard }: LoadContext = {}): ShaderModule {
     const start = performance.now()
-    const options = applyQuery(this.compileOptions, request)
+    const importSettings = applyQuery(this.compileOptions, request)
     const settings = this.settings + request.query
+    const rules = { paths: projectPaths(this.root, snapshot, findAlias), guard }
     let files: ShaderFiles | undefined
     try {
-      files = new ShaderFiles(request.file, this.includeDirs, source, snapshot)
+      files = new ShaderFiles(request.file, this.includeDirs, source, snapshot, rules)
       let output = this.cache.find(files, settings)
       const cached = output !== undefined
       if (output === undefined) {
         // The look-up has tried the includes of an earlier version, which need no watching now.
-        files = new ShaderFiles(request.file, this.includeDirs, files.source, snapshot)
-        output = this.compile(files, options, settings)
+        files = new ShaderFiles(request.file, this.includeDirs, files.source, snapshot, rules)
+        output = this.compile(files, importSettings, settings)
       }
       const { code, declarations, warnings } = output
-      if (declarations !== undefined) warnings.push(...this.writeDeclarations(request, declarations))
+      const typesFile = declarations && this.writeDeclarations(request, declarations, warnings)
       this.options.onCompile?.({ file: files.fileName, cached, ms: performance.now() - start })
-      return { code, warnings, ...dependenciesOf(files) }
+      return { code, warnings, typesFile, ...dependenciesOf(files) }
     } catch (error) {
       if (!(error instanceof CompileError)) throw error
       const errors = error.diagnostics.filter(({ severity }) => severity === 'error')
@@ -85,36 +108,37 @@ export class ShaderModules {
     }
   }
 
-  private compile(files: ShaderFiles, options: CompileOptions, settings: string): ShaderOutput {
-    const { spirv = true, dts = false } = this.options
+  private compile(files: ShaderFiles, importSettings: ImportSettings, settings: string): ShaderOutput {
+    const { dts, maxVariants = DEFAULT_MAX_VARIANTS } = this.options
     return this.cache.add(files, settings, (resolveInclude) => {
-      const result = compileAll(files.source, { ...options, fileName: files.fileName, resolveInclude })
-      const declarations = dts ? declarationsText(result, spirv) : undefined
-      return { code: moduleText(result, spirv), declarations, warnings: result.warnings }
+      const { module, warnings } = new ImportCompiler(files, resolveInclude, importSettings, maxVariants).run()
+      return { code: moduleText(module), declarations: dts ? declarationsText(module) : undefined, warnings }
     })
   }
 
-  /** Returns warnings: types that do not reach TypeScript are worth knowing of, but no reason to fail a build. */
-  private writeDeclarations(request: ShaderRequest, declarations: string): Diagnostic[] {
-    let problem: string
-    try {
-      writeDeclarationFile(request, declarations)
-      if (this.hasCheckedTsconfig) return []
-      this.hasCheckedTsconfig = true
-      if (!lacksArbitraryExtensions(this.root)) return []
-      problem = 'TypeScript ignores the types of shaders until tsconfig.json sets "allowArbitraryExtensions": true'
-    } catch (error) {
-      problem = `cannot write the shader's types: ${(error as Error).message}`
+  /** Types that do not reach TypeScript are worth a warning, but are no reason to fail a build. */
+  private writeDeclarations(request: ShaderRequest, declarations: string, warnings: Diagnostic[]): string | undefined {
+    const levels = this.options.warnings
+    const warn = (problem: string): void => {
+      if ((levels?.['types-not-applied'] ?? levels?.all) === 'off') return
+      warnings.push(fileDiagnostic('warning', 'types-not-applied', problem, request.file))
     }
-    const { warnings } = this.options
-    if ((warnings?.['types-not-applied'] ?? warnings?.all) === 'off') return []
-    return [fileDiagnostic('warning', 'types-not-applied', problem, request.file)]
+    if (!this.hasCheckedTsconfig && lacksArbitraryExtensions(this.root)) {
+      warn('TypeScript ignores the types of shaders until tsconfig.json sets "allowArbitraryExtensions": true')
+    }
+    this.hasCheckedTsconfig = true
+    try {
+      return this.declarationFiles.write(request, declarations)
+    } catch (error) {
+      warn(`cannot write the shader's types: ${(error as Error).message}`)
+      return undefined
+    }
   }
 }
 
 function dependenciesOf(files: ShaderFiles | undefined): Dependencies {
-  if (files === undefined) return { includes: [], missing: [] }
-  return { includes: [...files.includers.keys(), ...files.links], missing: [...files.missing] }
+  const { includers = new Map<string, string>(), signposts = [], missing = [] } = files ?? {}
+  return { includes: [...includers.keys()], signposts: [...signposts], missing: [...missing] }
 }
 
 function openDiskStore(

@@ -15,7 +15,7 @@ function exportsOf(names: string[], defaultEntryPoint?: string, text = '') {
     reflection: { entryPoint: text },
     wgsl: text,
   }))
-  const code = moduleText({ entryPoints, defaultEntryPoint, warnings: [], includes: [] }, true)
+  const code = moduleText({ plain: { entryPoints, defaultEntryPoint, techniques: [] } })
   const module = { exports: {} }
   runInThisContext(`(module) => {${transformSync(code, { format: 'cjs' }).code}}`)(module)
   return module.exports

@@ -1,0 +1,148 @@
+import {
+  CompileError,
+  type CompileOptions,
+  type Diagnostic,
+  type IncludedFile,
+  type IncludeResolver,
+  type KeywordSet,
+} from '@unplugin-hlsl/core/api'
+import { fileDiagnostic } from '../files/file-diagnostic.ts'
+import type { CompiledFile, CompiledModule, Variant } from '../text/compiled-file.ts'
+import { variantKey } from '../text/variant-look-up.ts'
+import { loadCompiler } from './load-compiler.ts'
+import {
+  axesOfKeywords,
+  type Axis,
+  axisOfMacro,
+  type Combination,
+  combinationsOf,
+  countCombinations,
+} from './permutations.ts'
+import type { ImportSettings } from './query.ts'
+
+interface Compilation {
+  file: CompiledFile
+  keywordSets: KeywordSet[]
+}
+
+const NO_MACROS: Combination = { macros: {}, defines: {} }
+
+/** Compiles all that one import exports. */
+export class ImportCompiler {
+  private readonly shader: IncludedFile
+  private readonly resolveInclude: IncludeResolver
+  private readonly settings: ImportSettings
+  private readonly maxVariants: number
+  private readonly compilations = new Map<string, Compilation>()
+  /** By their text and place, since most variants repeat them. */
+  private readonly warnings = new Map<string, Diagnostic>()
+
+  constructor(shader: IncludedFile, resolveInclude: IncludeResolver, settings: ImportSettings, maxVariants: number) {
+    this.shader = shader
+    this.resolveInclude = resolveInclude
+    this.settings = settings
+    this.maxVariants = maxVariants
+  }
+
+  run(): { module: CompiledModule; warnings: Diagnostic[] } {
+    const module = this.settings.varied.size > 0 ? this.compileVaried() : this.compilePlain()
+    return { module, warnings: [...this.warnings.values()] }
+  }
+
+  private compileVaried(): CompiledModule {
+    const varied = Array.from(this.settings.varied, ([name, values]) => axisOfMacro(name, values))
+    const [first] = combinationsOf(varied.map((axis) => axis.slice(0, 1)))
+    const axes = [...varied, ...this.axesOf(this.compile(first).keywordSets)]
+    const refusal = this.refusalOf(axes)
+    if (refusal !== undefined) throw new CompileError([refusal])
+    return { variants: combinationsOf(axes).map((combination) => this.variantOf(combination)) }
+  }
+
+  /** Nobody asked for the variants that pragmas declare, so a fault in them leaves the file's own exports alone. */
+  private compilePlain(): CompiledModule {
+    const { file: plain, keywordSets } = this.compile(NO_MACROS)
+    const axes = this.axesOf(keywordSets)
+    if (axes.length === 0) return { plain }
+    const refusal = this.refusalOf(axes)
+    if (refusal !== undefined) {
+      this.warnOfUnbuilt(refusal)
+      return { plain }
+    }
+    const variants = combinationsOf(axes).flatMap((combination) => this.variantIfSound(combination))
+    return variants.length === 0 ? { plain } : { plain, variants }
+  }
+
+  private axesOf(keywordSets: KeywordSet[]): Axis[] {
+    const { varied, options } = this.settings
+    return axesOfKeywords(
+      keywordSets,
+      (keyword) => varied.has(keyword) || Object.hasOwn(options.defines ?? {}, keyword),
+    )
+  }
+
+  private refusalOf(axes: Axis[]): Diagnostic | undefined {
+    const count = countCombinations(axes)
+    if (count <= this.maxVariants) return undefined
+    const message =
+      `the import has ${count} variants, and at most ${this.maxVariants} are built; ` +
+      "settle some macros with 'define=', or raise the option 'maxVariants'"
+    return fileDiagnostic('error', 'too-many-variants', message, this.shader.fileName)
+  }
+
+  private variantOf(combination: Combination): Variant {
+    return { macros: combination.macros, file: this.compile(combination).file }
+  }
+
+  private variantIfSound(combination: Combination): Variant[] {
+    try {
+      return [this.variantOf(combination)]
+    } catch (error) {
+      if (!(error instanceof CompileError)) throw error
+      this.warnOfUnbuilt(error.diagnostics.find(({ severity }) => severity === 'error')!)
+      return []
+    }
+  }
+
+  private warnOfUnbuilt(error: Diagnostic): void {
+    const { warnings } = this.settings.options
+    const level = warnings?.['variant-not-built'] ?? warnings?.all
+    if (level === 'error') throw new CompileError([error])
+    const message = `left out of variants(): ${error.message}`
+    if (level !== 'off') this.warn([{ ...error, severity: 'warning', code: 'variant-not-built', message }])
+  }
+
+  private warn(warnings: Diagnostic[]): void {
+    for (const warning of warnings) {
+      const key = [warning.file, warning.line, warning.column, warning.message].join('\0')
+      if (!this.warnings.has(key)) this.warnings.set(key, warning)
+    }
+  }
+
+  private compile({ macros, defines }: Combination): Compilation {
+    const key = JSON.stringify(defines)
+    const known = this.compilations.get(key)
+    if (known !== undefined) return known
+    const { options } = this.settings
+    try {
+      const compilation = this.compileWith({ ...options, defines: { ...options.defines, ...defines } })
+      this.compilations.set(key, compilation)
+      return compilation
+    } catch (error) {
+      if (!(error instanceof CompileError) || Object.keys(macros).length === 0) throw error
+      const note = { message: `in the variant ${variantKey(macros)}`, file: this.shader.fileName, line: 1, column: 1 }
+      throw new CompileError(error.diagnostics.map((each) => ({ ...each, notes: [...each.notes, note] })))
+    }
+  }
+
+  private compileWith(options: CompileOptions): Compilation {
+    const { shader, resolveInclude } = this
+    const result = loadCompiler().compileAll(shader.source, { ...options, fileName: shader.fileName, resolveInclude })
+    this.warn(result.warnings)
+    const { entryPoints, defaultEntryPoint, techniques, program, keywordSets } = result
+    const [vertex, fragment] = [program?.vertex, program?.fragment].map((wanted) => {
+      return entryPoints.find(({ name }) => name === wanted)
+    })
+    const pair = vertex && fragment && { vertex, fragment }
+    return { file: { entryPoints, defaultEntryPoint, techniques, pair }, keywordSets }
+  }
+}

@@ -1,0 +1,29 @@
+import { parseRequest, type PluginOptions, type ShaderModules } from '@unplugin-hlsl/host'
+import { type ResolveId, resolveQueryHook } from '@unplugin-hlsl/unplugin/rollup-hooks'
+import type { Connect, Plugin } from 'vite'
+
+const ABOUT_INLINING = /^(no-)?inline$/
+
+/** Vite takes `?inline` and `?no-inline` for a request of the URL only in the kinds of file that it knows. */
+export function resolveHook(options: PluginOptions, modules: () => ShaderModules): Plugin['resolveId'] {
+  const { filter, handler } = resolveQueryHook(options, modules)
+  const resolveId: ResolveId = async function (specifier, importer, resolveOptions) {
+    const { file, query } = parseRequest(specifier)
+    if (!ABOUT_INLINING.test(query)) return handler.call(this, specifier, importer, resolveOptions)
+    const resolved = await this.resolve(`${file}?url&${query}`, importer, resolveOptions)
+    return resolved && modules().handles({ file: parseRequest(resolved.id).file, query: '' }) ? resolved : null
+  }
+  return { filter, handler: resolveId } as unknown as Plugin['resolveId']
+}
+
+/** Vite decodes a whole URL, and the plugin then decodes the query. So a `%` that the first would take gets one more escape. */
+export function keepEscapes(modules: () => ShaderModules): Connect.NextHandleFunction {
+  return (request, _, next) => {
+    const { url = '' } = request
+    const mark = url.indexOf('?')
+    if (mark !== -1 && modules().handles(parseRequest(url))) {
+      request.url = url.slice(0, mark) + url.slice(mark).replace(/%(?=25|(?![\da-f]{2}))/gi, '%25')
+    }
+    next()
+  }
+}
