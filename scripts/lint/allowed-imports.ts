@@ -15,7 +15,7 @@ const BASICS = ['core/api', 'core/diagnostics', 'core/lists.ts', 'core/rounding.
 const BELOW_BUILTINS = [...BASICS, 'core/ir', 'core/hlsl/dialect.ts', 'core/hlsl/types', 'core/hlsl/emit']
 const HLSL = [...BELOW_BUILTINS, 'core/hlsl/builtins']
 const FRONT = ['1-preprocess', '2-parse', '3-check', '4-interface', '5-lower'].map((step) => `core/front/${step}`)
-const BACK = ['core/back/spirv', 'core/back/text', 'core/back/wgsl']
+const BACK = ['core/back/spirv', 'core/back/text', 'core/back/wgsl', 'core/back/glsl']
 const STEPS = [...HLSL, ...FRONT, 'core/passes', ...BACK]
 
 const CORE = '@unplugin-hlsl/core'
@@ -44,9 +44,10 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
   'core/front/5-lower': { folders: [...HLSL, 'core/front/3-check', 'core/front/4-interface'] },
 
   'core/passes': { folders: [...BASICS, 'core/ir'] },
-  'core/back/spirv': { folders: [...BASICS, 'core/ir'] },
+  'core/back/spirv': { folders: [...BASICS, 'core/ir', 'core/passes'] },
   'core/back/text': { folders: [...BASICS, 'core/ir', 'core/passes'] },
   'core/back/wgsl': { folders: [...BASICS, 'core/ir', 'core/passes', 'core/back/text'] },
+  'core/back/glsl': { folders: [...BASICS, 'core/ir', 'core/passes', 'core/back/text'] },
 
   'core/pipeline.ts': { folders: STEPS },
   'core/compiler.ts': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts'] },

@@ -41,7 +41,7 @@ export function compileAll(source: string, options: SourceOptions = {}): Compile
 function generateAll(analysis: Analysis): CompileAllResult {
   const { program, options, reporter, includes } = analysis
   const listed = listEntryPoints(program, options, reporter)
-  const entryPoints = listed.entryPoints.map((entry) => generate(analysis, entry))
+  const entryPoints = listed.entryPoints.map((entry) => generate(analysis, entry, listed.entryPoints))
   const defaultEntryPoint = listed.defaultEntryPoint?.definition.name
   return { entryPoints, defaultEntryPoint, techniques: [], keywordSets: [], warnings: reporter.diagnostics, includes }
 }

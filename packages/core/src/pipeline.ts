@@ -3,6 +3,7 @@ import { CompileError } from './api/diagnostic.ts'
 import type { GlslangOptions } from './api/glslang-options.ts'
 import type { SourceOptions } from './api/options.ts'
 import type { CompiledEntryPoint } from './api/result.ts'
+import { glslBackEnd } from './back/glsl/index.ts'
 import { spirvBackEnd } from './back/spirv/index.ts'
 import { wgslBackEnd } from './back/wgsl/index.ts'
 import { Reporter } from './diagnostics/reporter.ts'
@@ -64,13 +65,18 @@ function analyzeAsGlslang(source: string, options: PipelineOptions): Analysis | 
 }
 
 /** SPIR-V comes first, so that a fault of the shader is not reported as something that another target lacks. */
-const BACK_ENDS: readonly BackEnd[] = [spirvBackEnd, wgslBackEnd]
+const BACK_ENDS: readonly BackEnd[] = [spirvBackEnd, wgslBackEnd, glslBackEnd]
 
 interface LegalEntryPoint extends LoweredEntryPoint {
   readonly mentioned: ReadonlySet<Resource>
 }
 
-export function generate(analysis: Analysis, entry: EntryPoint): CompiledEntryPoint {
+/** `siblings` are the entry points that are compiled along with it. */
+export function generate(
+  analysis: Analysis,
+  entry: EntryPoint,
+  siblings: readonly EntryPoint[] = [],
+): CompiledEntryPoint {
   const { program, options, reporter } = analysis
   const plan = planInterface(program, entry, options, reporter)
   const plain = lowerToLegal(analysis, plan, PLAIN_LOWERING)
@@ -80,7 +86,9 @@ export function generate(analysis: Analysis, entry: EntryPoint): CompiledEntryPo
 
   const compiled: CompiledEntryPoint = { name: entry.definition.name, spirv: new Uint32Array(), reflection }
   for (const backEnd of BACK_ENDS) {
-    if (!backEnd.isAskedFor(options)) continue
+    const { hasStage } = backEnd
+    const isLeftOut = hasStage?.(entry.stage) === false && siblings.some(({ stage }) => hasStage(stage))
+    if (isLeftOut || !backEnd.isAskedFor(options)) continue
     // A back end may rewrite its module, so no two share one.
     const { lowering } = backEnd
     const { module, mentioned } = lowering === PLAIN_LOWERING ? plain : lowerToLegal(analysis, plan, lowering)

@@ -49,6 +49,7 @@ export type ErrorCode =
   | 'unset-resource'
   | 'spirv-version'
   | 'wgsl-unsupported'
+  | 'glsl-unsupported'
   | 'unsupported'
   | 'limit-exceeded'
 

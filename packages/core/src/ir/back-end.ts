@@ -1,5 +1,5 @@
 /** The one shape of a back end: how it wants its IR, and what it makes of that. */
-import type { CompileOptions, TargetName } from '../api/options.ts'
+import type { CompileOptions, Stage, TargetName } from '../api/options.ts'
 import type { Reflection, Resource as ReflectedResource } from '../api/reflection.ts'
 import type { CompiledCode } from '../api/result.ts'
 import type { Reporter } from '../diagnostics/reporter.ts'
@@ -34,6 +34,8 @@ export interface BackEndInput {
 
 export interface BackEnd {
   isAskedFor(options: CompileOptions): boolean
+  /** Where given, an entry point of another stage is left out, not refused, if its file has one of these too. */
+  readonly hasStage?: (stage: Stage) => boolean
   readonly lowering: LoweringStyle
   /** Whether the option `optimize` applies to its IR. */
   readonly takesOptimizedIr: boolean

@@ -22,7 +22,9 @@ export function applyIdioms(target: TextTarget, ownIdiom?: Rewriter): void {
   rewriteModule(builder, (instruction) =>
     target.builtinCalls.has(instruction) ? undefined : (ownIdiom?.(instruction) ?? idiomFor(builder, instruction)),
   )
-  walkModule(module, useScalarOperand)
+  walkModule(module, (instruction) => {
+    if (!target.builtinCalls.has(instruction)) useScalarOperand(instruction)
+  })
 }
 
 function idiomFor(builder: Builder, instruction: Instruction): Instruction | undefined {

@@ -67,6 +67,11 @@ export class Namer {
     return hints.map((hint) => names.claim(hint, this.vocabulary.isReserved))
   }
 
+  /** Keeps a name from being given to anything. */
+  reserve(name: string): void {
+    this.globals.taken.add(name)
+  }
+
   global(hint: string): string {
     return this.globals.claim(hint, this.isBadGlobal)
   }

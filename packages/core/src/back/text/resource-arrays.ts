@@ -20,6 +20,22 @@ export function elementIndex({ operands }: Instruction): number {
   return operands.length === 0 ? 0 : (operands[0].data as number)
 }
 
+export function isSameElement(first: Instruction | undefined, second: Instruction | undefined): boolean {
+  if (first === undefined || second === undefined) return first === second
+  return first.data === second.data && elementIndex(first) === elementIndex(second)
+}
+
+/** Holds something for each element of each resource, made when a handle of it is first met. */
+export class ElementMap<T> {
+  private readonly byResource = new Map<Resource, T[]>()
+
+  get(handle: Instruction, create: () => T): T {
+    let elements = this.byResource.get(handle.data as Resource)
+    if (elements === undefined) this.byResource.set(handle.data as Resource, (elements = []))
+    return (elements[elementIndex(handle)] ??= create())
+  }
+}
+
 /** What `declare` gives for each element, from its name and its distance from the first binding. */
 export function declareElements<T>(resource: Resource, name: string, declare: (name: string, index: number) => T): T[] {
   if (resource.dimensions.length === 0) return [declare(name, 0)]

@@ -20,6 +20,8 @@ export abstract class TextTarget {
   readonly sharedStructs = new Map<Type, StructType>()
   /** `Op.Select` is written as `?:`, which runs only one of its arms. */
   abstract readonly selectsLazily: boolean
+  /** The variable of a buffer is a value like any other, where one of GLSL's blocks is not. */
+  abstract readonly readsBuffersWhole: boolean
   /** As messages call it. */
   abstract readonly platform: string
 

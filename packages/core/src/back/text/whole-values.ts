@@ -26,6 +26,7 @@ function wholeOf(pointer: Instruction, index: number): Instruction | undefined {
 function commonWhole(target: TextTarget, accesses: Instruction[], op: Op): Instruction | undefined {
   const whole = accesses[0]?.op === op ? wholeOf(accesses[0].operands[0], 0) : undefined
   if (whole === undefined || partCount(whole.type) !== accesses.length) return undefined
+  if (whole.op === Op.Global && !target.readsBuffersWhole) return undefined
   const isComplete = accesses.every(
     (access, i) => access.op === op && !target.builtinCalls.has(access) && wholeOf(access.operands[0], i) === whole,
   )

@@ -36,6 +36,7 @@ const HIGHEST_BINDING = 2 ** 31 - 1
 export class Target extends TextTarget {
   readonly platform = 'WebGPU'
   readonly selectsLazily = false
+  readonly readsBuffersWhole = true
   readonly boundVariables = new Map<Instruction, BoundVariable>()
   /** For parameters and members, each with a space after it. */
   readonly attributes = new Map<Instruction | StructMember, string>()

@@ -59,7 +59,7 @@ export class RawPlace extends BufferPlace {
 
   override load(): Instruction {
     const { type, target } = this
-    if (type.kind !== 'scalar') return super.load()
+    if (type.kind !== 'scalar') return this.loadWithinRow() ?? super.load()
     if (type !== F16) return target.builder.bitcast(this.word().load(), type)
     const halves = target.builder.bitcast(this.word().load(), vectorOf(F16, 2))
     return target.builder.emit(Op.ExtractDynamic, type, [halves, this.indexWithin(4, 2)])
@@ -72,8 +72,23 @@ export class RawPlace extends BufferPlace {
     this.word().store(target.builder.bitcast(value, U32))
   }
 
+  /** A vector that lies within one `vec4u` needs only one load. */
+  private loadWithinRow(): Instruction | undefined {
+    const { type, address } = this
+    if (type.kind !== 'vector' || type.element.bits !== 32 || address.componentStride !== 0) return undefined
+    const first = (address.offset % 16) / 4
+    if (!this.hasRows() || !this.stepsBy(16) || first + type.length > 4) return undefined
+    const { builder } = this.target
+    const components = Array.from({ length: type.length }, (_, i) => first + i)
+    return builder.bitcast(builder.swizzle(this.words.part(this.indexOf(16)).load(), components), type)
+  }
+
+  private hasRows(): boolean {
+    return this.words.type.kind !== 'array' || this.words.type.element !== U32
+  }
+
   private word(): BufferPlace {
-    if (this.words.type.kind === 'array' && this.words.type.element === U32) return this.words.part(this.indexOf(4))
+    if (!this.hasRows()) return this.words.part(this.indexOf(4))
     return this.words.part(this.indexOf(16)).part(this.indexWithin(16, 4))
   }
 

@@ -4,8 +4,11 @@ import type { Statement } from './statements.ts'
 export class Layout {
   readonly lines: string[] = []
   private readonly ifHead: (condition: string) => string
+  private readonly levelsOfElse: number
 
-  constructor(ifHead: (condition: string) => string) {
+  /** `levelsOfElse` is the depth that each `else if` adds. */
+  constructor(ifHead: (condition: string) => string, levelsOfElse = 1) {
+    this.levelsOfElse = levelsOfElse
     this.ifHead = ifHead
   }
 
@@ -34,10 +37,10 @@ export class Layout {
     let depth = 0
     branches.toReversed().forEach(({ condition, body }, i) => {
       lines.push(`${indent}${i === 0 ? '' : '} else '}${this.ifHead(condition)} {`)
-      depth = Math.max(depth, this.block(body, inner) + i + 1)
+      depth = Math.max(depth, this.block(body, inner) + i * this.levelsOfElse + 1)
     })
     if (otherwise.length > 0) lines.push(`${indent}} else {`)
-    depth = Math.max(depth, this.block(otherwise, inner) + branches.length)
+    depth = Math.max(depth, this.block(otherwise, inner) + branches.length * this.levelsOfElse)
     lines.push(`${indent}}`)
     return depth
   }

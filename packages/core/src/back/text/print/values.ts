@@ -72,7 +72,7 @@ export abstract class ValueWriter {
     )
   }
 
-  private commonForm({ op, type, operands, data }: Instruction): Expression {
+  protected commonForm({ op, type, operands, data }: Instruction): Expression {
     const [first, second] = operands
     switch (op) {
       case Op.Load:

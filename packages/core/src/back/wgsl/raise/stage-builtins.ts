@@ -1,5 +1,6 @@
 import type { Stage } from '../../../api/options.ts'
 import { type Global, Space } from '../../../ir/module.ts'
+import { builtinSpelling } from '../../text/support.ts'
 import type { Extension, Target } from '../target.ts'
 
 export interface StageBuiltin {
@@ -53,26 +54,6 @@ const OUTPUTS: Record<string, Builtins> = {
   compute: {},
 }
 
-const HLSL_NAMES: Record<string, string | undefined> = {
-  BaryCoordKHR: 'SV_Barycentrics',
-  BaryCoordNoPerspKHR: 'SV_Barycentrics',
-  BaseInstance: 'SV_StartInstanceLocation',
-  BaseVertex: 'SV_StartVertexLocation',
-  ClipDistance: 'SV_ClipDistance',
-  CullDistance: 'SV_CullDistance',
-  FragStencilRefEXT: 'SV_StencilRef',
-  FullyCoveredEXT: 'SV_InnerCoverage',
-  HelperInvocation: 'IsHelperLane',
-  Layer: 'SV_RenderTargetArrayIndex',
-  PrimitiveId: 'SV_PrimitiveID',
-  PrimitiveShadingRateKHR: 'SV_ShadingRate',
-  ShadingRateKHR: 'SV_ShadingRate',
-  SubgroupLocalInvocationId: 'WaveGetLaneIndex',
-  SubgroupSize: 'WaveGetLaneCount',
-  ViewIndex: 'SV_ViewID',
-  ViewportIndex: 'SV_ViewportArrayIndex',
-}
-
 const MOST_CLIP_DISTANCES = 8
 
 /** Every device has it. */
@@ -88,7 +69,7 @@ export function findBuiltin(target: Target, { pointer, binding }: Global): Stage
   const isInput = pointer.space === Space.Input
   const builtin = (isInput ? INPUTS : OUTPUTS)[stage][name]
   if (builtin === undefined) {
-    target.refuse(`'${HLSL_NAMES[name] ?? name}' ${isInput ? 'input' : 'output'} in ${stage} shaders`, pointer.at)
+    target.refuse(`'${builtinSpelling(name)}' ${isInput ? 'input' : 'output'} in ${stage} shaders`, pointer.at)
   }
   if (pointer.type.kind === 'array' && pointer.type.length > MOST_CLIP_DISTANCES) {
     target.fail(`WebGPU has at most ${MOST_CLIP_DISTANCES} clip distances`, pointer.at)

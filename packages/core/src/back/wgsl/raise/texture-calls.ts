@@ -1,16 +1,12 @@
 import type { Instruction, Resource } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
-import type { ImageAccess, ImageRole } from '../../../ir/payloads.ts'
-import { constantComponents, isSplatOf } from '../../../ir/rewrite.ts'
-import { F32, I32, type ImageType, scalarOf, U32, vectorOf, VOID, widthOf } from '../../../ir/types.ts'
+import type { ImageAccess } from '../../../ir/payloads.ts'
+import { isSplatOf } from '../../../ir/rewrite.ts'
+import { F32, I32, scalarOf, U32, vectorOf, VOID } from '../../../ir/types.ts'
+import { ImageCall, isImmediateOffset } from '../../text/image-call.ts'
 import { elementIndex } from '../../text/resource-arrays.ts'
 import type { Target } from '../target.ts'
 import type { Handles } from './textures.ts'
-
-const LOWEST_OFFSET = -8
-const HIGHEST_OFFSET = 7
-/** The component of a gather that holds the texel at the offset itself. */
-const BASE_TEXEL = 3
 
 export function raiseImageOperation(target: Target, handles: Handles, instruction: Instruction): Instruction {
   const call = new TextureCall(target, handles, instruction)
@@ -34,20 +30,15 @@ export function raiseImageOperation(target: Target, handles: Handles, instructio
 }
 
 /** Rewrites one operation on an image as calls of WGSL's texture functions. */
-class TextureCall {
-  private readonly target: Target
+class TextureCall extends ImageCall<Target> {
   private readonly handles: Handles
-  private readonly instruction: Instruction
-  private readonly image: ImageType
   private readonly texture: Instruction
   private readonly isDepth: boolean
 
   constructor(target: Target, handles: Handles, instruction: Instruction) {
+    super(target, instruction)
     const resource = instruction.operands[0].data as Resource
-    this.target = target
     this.handles = handles
-    this.instruction = instruction
-    this.image = resource.type as ImageType
     this.texture = handles.textures.get(resource)![elementIndex(instruction.operands[0])]
     this.isDepth = handles.depthTextures.has(resource)
   }
@@ -86,14 +77,7 @@ class TextureCall {
   sample(): Instruction {
     const { target, instruction } = this
     if (this.image.texel.class !== 'float') target.refuse('sampling of integer textures', instruction.at, "use 'Load'")
-    const minLod = this.operand('minLod')
-    if (minLod !== undefined && !isSplatOf(minLod, 0)) {
-      target.refuse('level-of-detail clamp in a sample', instruction.at, "set 'lodMinClamp' on the sampler")
-    }
-    const offset = this.planar('offset')
-    if (offset !== undefined && !isImmediateOffset(offset)) {
-      target.refuse(`sample offsets but constants from ${LOWEST_OFFSET} to ${HIGHEST_OFFSET}`, instruction.at)
-    }
+    const offset = this.sampleOffset()
     const [name, ...extra] = this.sampleForm()
     const operands = [this.texture, this.sampler(), ...this.coordinates(), ...extra, ...this.immediate(offset)]
     return this.operand('reference') === undefined
@@ -101,23 +85,17 @@ class TextureCall {
       : target.call(instruction.op, name, F32, operands)
   }
 
-  gather(): Instruction {
+  override gather(): Instruction {
     const { builder } = this.target
     const { type, data } = this.instruction
     const { component } = data as ImageAccess
     if (this.isDepth && component > 0 && this.operand('reference') === undefined) {
       return builder.constants.splat(type, component === 3 ? 1 : 0)
     }
-    const coordinates = this.coordinates()
-    const offsets = this.operand('offsets')
-    if (offsets === undefined) return this.gatherAt(coordinates, this.planar('offset'))
-    const texels = [0, 1, 2, 3].map((i) =>
-      builder.extract(this.gatherAt(coordinates, builder.extract(offsets, i)), BASE_TEXEL),
-    )
-    return builder.construct(type, texels)
+    return super.gather()
   }
 
-  private gatherAt([position, ...layer]: Instruction[], offset: Instruction | undefined): Instruction {
+  protected gatherAt([position, ...layer]: Instruction[], offset: Instruction | undefined): Instruction {
     const { target } = this
     const { builder } = target
     const { type, data } = this.instruction
@@ -156,7 +134,7 @@ class TextureCall {
       if (!isSplatOf(lod, 0)) target.refuse('comparisons at a chosen level', at, "use 'SampleCmpLevelZero'")
       return ['textureSampleCompareLevel', reference]
     }
-    if (lod !== undefined) return ['textureSampleLevel', isDepth ? this.nearestInteger(lod) : lod]
+    if (lod !== undefined) return ['textureSampleLevel', isDepth ? this.nearest(lod) : lod]
     if (gradientX !== undefined) return ['textureSampleGrad', gradientX, this.planar('gradientY')!]
     return bias === undefined ? ['textureSample'] : ['textureSampleBias', bias]
   }
@@ -175,11 +153,6 @@ class TextureCall {
     return this.target.call(Op.ImageSize, 'textureDimensions', type, [this.texture, ...level])
   }
 
-  private operand(role: ImageRole): Instruction | undefined {
-    const index = (this.instruction.data as ImageAccess).roles.indexOf(role)
-    return index < 0 ? undefined : this.instruction.operands[index]
-  }
-
   private sampler(): Instruction {
     const handle = this.operand('sampler') ?? this.instruction.operands[0]
     return this.handles.samplers.get(handle.data as Resource)![elementIndex(handle)]
@@ -189,38 +162,9 @@ class TextureCall {
     return offset === undefined || isSplatOf(offset, 0) ? [] : [offset]
   }
 
-  /** An offset or a gradient, with a second component if the texture is 1D. */
-  private planar(role: ImageRole): Instruction | undefined {
-    const value = this.operand(role)
-    return value && this.widen(value, 0)
-  }
-
-  private widen(value: Instruction, second: number): Instruction {
-    if (this.image.dimension !== '1d') return value
-    const { builder } = this.target
-    return builder.vector([value, builder.constants.scalar(scalarOf(value.type), second)])
-  }
-
-  /** The position, and then the layer if there is one. */
-  private coordinates(): Instruction[] {
-    const { builder } = this.target
-    const coordinate = this.operand('coordinate')!
-    const isFloat = scalarOf(coordinate.type) === F32
-    const middleOfRow = isFloat ? 0.5 : 0
-    if (!this.image.isArrayed) return [this.widen(coordinate, middleOfRow)]
-    const last = widthOf(coordinate.type) - 1
-    const position = this.widen(builder.swizzle(coordinate, [0, 1, 2].slice(0, last)), middleOfRow)
-    const layer = builder.extract(coordinate, last)
-    return [position, isFloat ? this.nearestInteger(layer) : layer]
-  }
-
-  private nearestInteger(value: Instruction): Instruction {
+  protected nearest(value: Instruction): Instruction {
     const { builder } = this.target
     if (value.op === Op.Convert && scalarOf(value.operands[0].type).class !== 'float') return value.operands[0]
     return builder.convert(builder.unary(Op.RoundEven, value), I32)
   }
-}
-
-function isImmediateOffset(offset: Instruction): boolean {
-  return constantComponents(offset)?.every((step) => step >= LOWEST_OFFSET && step <= HIGHEST_OFFSET) ?? false
 }

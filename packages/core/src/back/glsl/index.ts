@@ -1,0 +1,62 @@
+import type { Reflection } from '../../api/reflection.ts'
+import type { BackEnd } from '../../ir/back-end.ts'
+import { removeDeadCode } from '../../passes/dead-code.ts'
+import { applyIdioms } from '../text/idioms.ts'
+import { inlineEntryFunction } from '../text/inline-entry.ts'
+import { chooseElements } from '../text/resource-arrays.ts'
+import { removeTemporaries } from '../text/temporaries.ts'
+import { zeroUnreadInputs } from '../text/unread-inputs.ts'
+import { dropResources } from '../text/unused-resources.ts'
+import { joinLeaves } from '../text/whole-values.ts'
+import { raiseBuffers } from './buffers/index.ts'
+import { type GlslText, printModule } from './print/index.ts'
+import { hideConstantIndices } from './raise/constant-indices.ts'
+import { deferDiscards } from './raise/exits.ts'
+import { raiseOperations } from './raise/operations.ts'
+import { isFreeInput } from './raise/stage-builtins.ts'
+import { bindStageVariables } from './raise/stage-variables.ts'
+import { checkStage, checkSupport, isDrawingStage } from './support.ts'
+import { Target } from './target.ts'
+
+export const glslBackEnd: BackEnd = {
+  isAskedFor: ({ glsl = false }) => glsl !== false,
+  hasStage: isDrawingStage,
+  lowering: { target: 'glsl', keepsVariables: true, needsImageFormats: false },
+  takesOptimizedIr: false,
+  write({ module, unused, reflection, options, reporter }) {
+    dropResources(module, unused)
+    const target = new Target(module, typeof options.glsl === 'object' ? options.glsl : {}, reporter)
+    const { text, parts } = writeGlsl(target, reflection)
+    reflection.glsl = { ...target.reflection, parts }
+    return { glsl: text }
+  },
+}
+
+/** Rewrites the module in place on the way. */
+function writeGlsl(target: Target, reflection: Reflection): GlslText {
+  const { module } = target
+  checkStage(target)
+
+  // Only what the shader needs is held against it.
+  inlineEntryFunction(target)
+  removeTemporaries(target)
+  zeroUnreadInputs(target, (builtin) => isFreeInput(module.stage, builtin))
+  removeDeadCode(module, 'values')
+  checkSupport(target)
+
+  // From what the IR can say to what GLSL can. The stage variables are named first, as both stages must agree on them.
+  deferDiscards(target)
+  bindStageVariables(target, reflection)
+  if (chooseElements(target)) removeDeadCode(module, 'values')
+  raiseBuffers(target)
+  raiseOperations(target)
+
+  // From what GLSL can say to what a person would.
+  removeTemporaries(target)
+  joinLeaves(target)
+  applyIdioms(target)
+  removeDeadCode(module, 'values')
+  hideConstantIndices(target)
+
+  return printModule(target)
+}
