@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { cpus, totalmem } from 'node:os'
 import { formatTable, isMiss, orFailure, type Figure } from './figures.ts'
 import { cacheFigures } from './sections/cache.ts'
+import { guardFigures } from './sections/guards.ts'
 import { heapFigures } from './sections/heap.ts'
 import { limitFigures } from './sections/limits.ts'
 import { scalingFigures } from './sections/scaling.ts'
@@ -17,6 +18,7 @@ const SECTIONS: Record<string, (workspace: Workspace) => Figure[]> = {
   heap: heapFigures,
   size: sizeFigures,
   limits: limitFigures,
+  guards: guardFigures,
 }
 
 const FILES_THAT_NPM_ALWAYS_PACKS = ['package.json', 'README.md', 'LICENSE']

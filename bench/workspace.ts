@@ -9,7 +9,7 @@ import type { Probes } from './probes/index.ts'
 
 export const SHADER_COUNT = 1_000
 
-const LINKED_PACKAGES = [...Object.keys(dependencies), 'vite']
+const LINKED_PACKAGES = [...Object.keys(dependencies), 'vite', 'webgpu']
 const PROBE_FILE = 'probe.js'
 const PROBE_TIMEOUT_MS = 60_000
 

@@ -1,12 +1,12 @@
 #!/bin/sh
 # Installs the system programs that the tests and the conformance suites use, on Debian or Ubuntu.
 # Debian 12's glslang and SPIRV-Tools are too old, and Dawn rejects its lavapipe, so those come from conda-forge,
-# into .tools. The tests look there by themselves; for other commands, put .tools/bin on PATH.
+# into .tools, as does Deno, whose WebGPU is Firefox's. The tests look there by themselves; for other commands, put .tools/bin on PATH.
 set -eu
 cd "$(dirname "$0")/.."
 
 debian_packages="g++ libvulkan-dev mesa-vulkan-drivers chromium"
-conda_packages="glslang spirv-tools mesa-lavapipe"
+conda_packages="glslang spirv-tools mesa-lavapipe deno"
 
 as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi

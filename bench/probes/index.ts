@@ -1,11 +1,21 @@
 /** The program that `Workspace.probe` starts in the generated app. It prints one measurement as JSON. */
 import { timeHits } from './cache.ts'
+import { timeKernel } from './guards.ts'
 import { sampleHeap } from './heap.ts'
 import { measureRefusal } from './limits.ts'
 import { memoryOfWorkload, timeGrowth } from './scaling.ts'
 import { timeViteBuild, writeViteApps } from './vite.ts'
 
-const PROBES = { measureRefusal, memoryOfWorkload, sampleHeap, timeGrowth, timeHits, timeViteBuild, writeViteApps }
+const PROBES = {
+  measureRefusal,
+  memoryOfWorkload,
+  sampleHeap,
+  timeGrowth,
+  timeHits,
+  timeKernel,
+  timeViteBuild,
+  writeViteApps,
+}
 
 export type Probes = typeof PROBES
 

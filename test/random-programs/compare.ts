@@ -53,7 +53,9 @@ export async function run({ lines, inputs, memory, layout }: RandomProgram, way:
   }
   if (wgsl === undefined) validateSpirv(spirv, options)
   const { results } =
-    wgsl === undefined ? vulkan.dispatch(spirv, reflection, input) : await webgpu.dispatch(wgsl, reflection, input)
+    wgsl === undefined
+      ? vulkan.dispatch(spirv, reflection, input)
+      : await webgpu.dispatch(wgsl, reflection, input, 'swiftshader')
   return [...new Uint32Array(results.buffer)]
 }
 

@@ -24,7 +24,7 @@ const LITERALS: Record<Scalar, string[]> = {
 }
 
 // In a pattern, T is an operand of the result's type, and S is a scalar of it. B, I, U and F have the result's shape,
-// with another scalar type. C is a single condition.
+// with another scalar type. C is a single condition, and `typeof` is the result's type.
 const EVERY_TYPE = ['(C ? T : T)', 'select(B, T, T)']
 const EVERY_NUMBER = [
   ...EVERY_TYPE,
@@ -74,6 +74,7 @@ const PATTERNS: Record<Scalar, string[]> = {
     'clamp(T, -9, 99)',
     '(T / (-2 - (T & 7)))',
     'asint(U)',
+    '((typeof)(F * 1e8f))',
   ],
   uint: [
     ...EVERY_INTEGER,
@@ -83,6 +84,10 @@ const PATTERNS: Record<Scalar, string[]> = {
     'firstbitlow(T)',
     'firstbithigh(T)',
     'asuint(I)',
+    '(T / T)',
+    '(T % (T & 3u))',
+    '((typeof)(F * 1e8f))',
+    'f32tof16((F + 64.5f) * 1001.0f)',
   ],
   float: [
     ...EVERY_NUMBER,
@@ -91,6 +96,8 @@ const PATTERNS: Record<Scalar, string[]> = {
     'abs(T)',
     'saturate(T)',
     'step(T, T)',
+    'lerp(T, T, T)',
+    'pow(T, 3.0f)',
     '(T % 8.0f)',
     '(T + I % 9)',
     '(T * B)',
@@ -129,7 +136,7 @@ function inRange(text: string, { scalar }: Numeric) {
 function operation(scope: Scope, type: Numeric, depth: number) {
   const pattern = scope.pick((scope.isPortable || scope.random(4) ? PATTERNS : WIDE_PATTERNS)[type.scalar])
   let previous = { letter: '', text: '' }
-  const text = pattern.replace(/\b[TSCBIUF]\b/g, (letter) => {
+  const text = pattern.replace('typeof', type.name).replace(/\b[TSCBIUF]\b/g, (letter) => {
     // Equal operands are what an optimiser looks for.
     if (letter === previous.letter && scope.random(8) === 0) return previous.text
     const scalar = letter === 'C' ? 'bool' : (OPERAND_SCALARS[letter] ?? type.scalar)
@@ -137,14 +144,13 @@ function operation(scope: Scope, type: Numeric, depth: number) {
     previous = { letter, text: expression(scope, numeric(scalar, ...dimensions), depth - 1) }
     return previous.text
   })
-  return /[-+*] [TSI]|mad/.test(pattern) ? inRange(text, type) : text
+  return /[-+*] [TSI]|mad|lerp|pow/.test(pattern) ? inRange(text, type) : text
 }
 
 function conversion(scope: Scope, type: Numeric, depth: number) {
   const from = scope.pick(SCALARS)
   const dimensions = scope.random(4) ? type.dimensions.map((size) => size + scope.random(5 - size)) : []
   let text = expression(scope, numeric(from, ...dimensions), depth - 1)
-  if (from === 'float' && type.scalar === 'uint') text = `abs(${text})`
   if (type.scalar === 'float' && from.endsWith('int')) text = `(${text} % ${FLOAT_RANGE})`
   return `((${type.name})${text})`
 }

@@ -76,7 +76,9 @@ function defineFunction(scope: Scope) {
       writable: true,
     }))
     const outputs = parameters.filter(({ direction }) => direction === 'out')
-    const firstStores = outputs.map(({ name, type }) => ` ${name} = ${expression(scope, type, 0)};`).join('')
+    // An output that is left alone keeps its value.
+    const written = outputs.filter(() => scope.random(4) > 0)
+    const firstStores = written.map(({ name, type }) => ` ${name} = ${expression(scope, type, 0)};`).join('')
     scope.variables.push(...parameters)
     const list = parameters.map(({ direction, type, name }) => `${direction} ${type.name} ${name}`).join(', ')
     return [

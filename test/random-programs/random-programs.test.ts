@@ -30,7 +30,7 @@ test('the results of a random program depend on its inputs', async (context) => 
 })
 
 test('folded, optimised, unoptimised and WGSL runs agree', { timeout: (MINUTES + 15) * 60_000 }, async (context) => {
-  needs(context, 'spirv-val', 'lavapipe', 'dawn')
+  needs(context, 'spirv-val', 'lavapipe', 'swiftshader')
   const deadline = Date.now() + MINUTES * 60_000
   let count = 0
   for (; MINUTES > 0 ? Date.now() < deadline : count < QUICK_PROGRAMS; count++) {

@@ -59,6 +59,36 @@ function atomic(scope: Scope) {
   return [`uint ${name}; ${operation}(results[${scope.random(RESULT_COUNT)}], ${value}, ${name});`]
 }
 
+/** Near an end of a buffer, on either side of it. */
+function edgeIndex(scope: Scope, length: number) {
+  const start = scope.pick([-4, length - 4])
+  return scope.random(3) ? `${start} + (${expression(scope, numeric('int'), 1)} & 7)` : `${start + scope.random(8)}`
+}
+
+/** An access that may be out of range, at times under a test that only seems to rule that out. */
+function edgeAccess(scope: Scope) {
+  const [at, size, name] = ['at', 'size', 'v'].map((prefix) => scope.newName(prefix))
+  const value = () => expression(scope, numeric('uint'), 1)
+  const test = scope.pick([
+    () => '',
+    () => '',
+    () => `if (${at} ${scope.pick(['<', '<=', '>='])} ${scope.pick([size, `(int)${size}`])})`,
+    () => `if (${at} >= 0 ${scope.pick(['&&', '||'])} ${at} < (int)${size})`,
+    () => `if (${at}++ < ${size})`,
+    () => `if (${at} < ${size}) for (int k = 0; k < 3; k++, ${at}++)`,
+  ])()
+  const access = scope.pick([
+    () => `results[${at}] = ${value()};`,
+    () => `results[${at}] += ${value()};`,
+    () => `${name} += results[${at}];`,
+    () => `InterlockedAdd(results[${at}], ${value()});`,
+    () => `${name} += inputs[(${at} & 7) - 2].y;`,
+  ])()
+  const index = edgeIndex(scope, RESULT_COUNT)
+  scope.variables.push({ name, type: numeric('uint'), writable: true })
+  return [`int ${at} = ${index}; uint ${size}, ${name}; results.GetDimensions(${size}, ${name}); ${test} ${access}`]
+}
+
 function rareStatement(scope: Scope) {
   return scope.pick([lateDeclaration, lateDeclaration, staticDeclaration, atomic])(scope)
 }
@@ -198,6 +228,7 @@ const SIMPLE = [
   callStatement,
   observation,
   rareStatement,
+  edgeAccess,
 ]
 const ANY = [...SIMPLE, branch, branch, switchStatement, loop, loop, watched, watched, watched]
 

@@ -47,6 +47,10 @@ const FINDERS = {
   lavapipe: () => lavapipeUnder('/usr') ?? lavapipeUnder(TOOLS),
   /** The `webgpu` package with a driver that it accepts, which Debian 12's lavapipe is not. */
   dawn: () => (hasDawnBinary() ? (lavapipeUnder(TOOLS) ?? swiftshader()) : undefined),
+  /** The same package with Chromium's driver, which does nothing of its own about an access out of range. */
+  swiftshader: () => (hasDawnBinary() ? swiftshader() : undefined),
+  /** Its WebGPU is Firefox's. */
+  deno: () => executable('deno'),
 }
 
 export type Program = keyof typeof FINDERS

@@ -15,15 +15,17 @@ import { programPath } from './programs.ts'
 
 export type { DispatchInput, DispatchResult }
 
+type Driver = 'dawn' | 'swiftshader'
+
 const USAGE = { mapRead: 0x1, copySource: 0x4, copyTarget: 0x8, uniform: 0x40, storage: 0x80 }
 const MAP_READ = 1
 
 /** Dawn shuts down once what `create` returned is collected. */
 const instances: GPU[] = []
 
-async function openDevice(flags: string[]) {
+async function openDevice(flags: string[], driver: Driver = 'dawn') {
   const { create } = createRequire(import.meta.url)('webgpu')
-  const restore = chooseVulkanDriver(programPath('dawn'))
+  const restore = chooseVulkanDriver(programPath(driver))
   try {
     const instance: GPU = create(flags)
     instances.push(instance)
@@ -39,12 +41,12 @@ async function openDevice(flags: string[]) {
   }
 }
 
-let running: Promise<GPUDevice> | undefined
+const running: Partial<Record<Driver, Promise<GPUDevice>>> = {}
 let validating: Promise<GPUDevice> | undefined
 
 /** One device for the process, with every feature that the driver has. */
-export function webgpuDevice(): Promise<GPUDevice> {
-  return (running ??= openDevice([]))
+export function webgpuDevice(driver: Driver = 'dawn'): Promise<GPUDevice> {
+  return (running[driver] ??= openDevice([], driver))
 }
 
 /** A device that checks everything and runs nothing. It has features that a driver may lack, such as `shader-f16`. */
@@ -94,8 +96,9 @@ export async function dispatch(
   code: string,
   reflection: Reflection,
   input: DispatchInput = {},
+  driver: Driver = 'dawn',
 ): Promise<DispatchResult> {
-  const device = await webgpuDevice()
+  const device = await webgpuDevice(driver)
   const result = initialBuffers(reflection, input)
   const buffers: Record<string, GPUBuffer> = {}
 

@@ -25,6 +25,7 @@ const CORE_FEATURES = [
 
 /** The extensions that shaders may need, with the `sType` of their features. */
 const EXTENSION_FEATURES: Record<string, number> = {
+  VK_EXT_robustness2: 1000286000,
   VK_EXT_shader_atomic_float: 1000260000,
   VK_KHR_compute_shader_derivatives: 1000201000,
   VK_KHR_shader_clock: 1000181000,

@@ -177,8 +177,8 @@ export class Module {
   /** Those that the source declares. A writer adds those that follow from the code, such as `DepthReplacing`. */
   readonly modes: ExecutionMode[] = []
   workgroupSize: [number, number, number] | undefined = undefined
-  /** The source has `precise`, so no float operations may be fused. */
-  isPrecise = false
+  /** Where the source first has `precise`. If it has, no float operations may be fused. */
+  preciseAt: Position | undefined = undefined
   /** The source has `NonUniformResourceIndex`, so any index into resources may differ between invocations. */
   hasNonUniformIndices = false
   /** One more than the highest instruction id. */

@@ -72,7 +72,8 @@ class Printer {
   private unnamed = 0
 
   print(module: Module): string {
-    const { stage, workgroupSize, isPrecise, hasNonUniformIndices } = module
+    const { stage, workgroupSize, preciseAt, hasNonUniformIndices } = module
+    const isPrecise = preciseAt !== undefined
     const head = [[stage, ...settings({ workgroupSize, isPrecise, hasNonUniformIndices })].join(' ')]
     for (const { name, operands } of module.modes) head.push(['mode', name, ...operands].join(' '))
     for (const resource of module.resources) this.resource(resource)

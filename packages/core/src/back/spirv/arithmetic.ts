@@ -21,7 +21,7 @@ export function writeArithmetic(writer: Writer, instruction: Instruction): void 
     writer.defineExtended(instruction, operation)
   }
   writer.addOperands(operands)
-  if (writer.module.isPrecise && scalar === 'float' && canContract(op)) {
+  if (writer.module.preciseAt !== undefined && scalar === 'float' && canContract(op)) {
     writer.decorate(writer.id(instruction), Decoration.NoContraction)
   }
 }

@@ -77,6 +77,10 @@ export function checkSupport(target: Target): void {
     if (binding !== undefined && binding.builtin === undefined) checkType(target, pointer.type, pointer.at, checked)
   }
   checkSpecConstants(target, checked)
+  if (module.preciseAt !== undefined) {
+    const message = "the WGSL ignores 'precise': in WebGPU, a driver may fuse and reorder any float operations"
+    target.reporter.warn('ignored-attribute', message, module.preciseAt)
+  }
   if (module.modes.some(({ name }) => name === 'EarlyFragmentTests')) {
     const message = "the WGSL ignores 'earlydepthstencil': in WebGPU, a hidden fragment may still write to resources"
     target.reporter.warn('ignored-attribute', message, module.entry.at)

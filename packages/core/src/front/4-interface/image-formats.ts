@@ -31,16 +31,21 @@ export function imageFormatOf(
   return chosen === undefined || (chosen === 'Unknown' && mustBeKnown) ? formatOfType(type, mustBeKnown) : chosen
 }
 
-/** A normalised type does not tell how wide its texels are. Where that must be known, they have 8 bits. */
-function formatOfType({ element, elementModifiers }: ObjectType, mustBeKnown: boolean): string {
+/**
+ * A normalised type does not tell how wide its texels are. Where that must be known, a texture's have 8 bits, and a
+ * buffer holds plain 32-bit numbers, as it then does for the `min16` types.
+ */
+function formatOfType({ element, elementModifiers, traits }: ObjectType, mustBeKnown: boolean): string {
   const scalar = texelScalarOf(element)
   const channels = CHANNELS[leafCount(element)]
   if (channels === '' || (scalar.bits === 64 && (channels !== 'R' || !scalar.isInteger))) return 'Unknown'
+  const isMinimum = scalar.name.startsWith('min')
+  if (mustBeKnown && traits.dimension === 'buffer')
+    return `${channels}${isMinimum ? 32 : scalar.bits}${SUFFIXES[scalar.class]}`
   if (elementModifiers & (Modifier.Unorm | Modifier.Snorm) && scalar.class === 'float') {
     return mustBeKnown ? `${channels}8${elementModifiers & Modifier.Snorm ? 'Snorm' : ''}` : 'Unknown'
   }
-  const bits = scalar.name.startsWith('min') ? 16 : scalar.bits
-  return `${channels}${bits}${SUFFIXES[scalar.class]}`
+  return `${channels}${isMinimum ? 16 : scalar.bits}${SUFFIXES[scalar.class]}`
 }
 
 function formatOfOption(

@@ -54,7 +54,8 @@ export function emitCall(
     passings.push('pointer')
     if (isWholeLocal(place) && !operands.includes(place.pointer)) return void operands.push(place.pointer)
     const copy = context.places.temporary(parameter.type, parameter.name)
-    if (isSelf || parameter.modifiers & Modifier.In || keepsUnwrittenValue(place)) copy.store(place.load())
+    // DXC passes the address of a variable's part, so what the callee leaves alone of an `out` argument stays as it was.
+    if (isSelf || parameter.modifiers & Modifier.In || place.memory !== undefined) copy.store(place.load())
     if (!place.isImmutable) copies.push({ copy, original: place })
     operands.push(copy.pointer)
   })
@@ -62,11 +63,6 @@ export function emitCall(
   const result = context.builder.append(Op.Call, lowered.returnType, operands, lowered)
   for (const { copy, original } of copies) original.store(copy.load())
   return lowered.returnType === VOID ? undefined : result
-}
-
-/** DXC passes the address of a variable's part, so what the callee leaves alone of an `out` argument stays as it was. */
-function keepsUnwrittenValue({ memory, type }: Place): boolean {
-  return memory !== undefined && !holdsObjects(type)
 }
 
 /** The callee cannot reach such a variable in any other way, so it may as well work on the original. */

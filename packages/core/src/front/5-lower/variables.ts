@@ -1,4 +1,5 @@
 /** Where each variable lives, and when it gets its first value. */
+import type { Position } from '../../diagnostics/span.ts'
 import { zeroOf } from '../../hlsl/emit/convert.ts'
 import type { Place } from '../../hlsl/emit/place.ts'
 import { Modifier } from '../../hlsl/types/modifiers.ts'
@@ -77,8 +78,8 @@ function addGlobal(context: Lowering, variable: Variable): StaticVariable {
   return added
 }
 
-export function notePrecision(context: Lowering, { modifiers }: { modifiers: Modifier }): void {
-  if (modifiers & Modifier.Precise) context.module.isPrecise = true
+export function notePrecision(context: Lowering, { modifiers, start }: { modifiers: Modifier; start: Position }): void {
+  if (modifiers & Modifier.Precise) context.module.preciseAt ??= start
 }
 
 const LARGEST_ZEROED = 65_535

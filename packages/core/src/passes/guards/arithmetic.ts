@@ -6,6 +6,7 @@ import { isConstant, Op } from '../../ir/ops.ts'
 import { constantComponents, rewriteFunction } from '../../ir/rewrite.ts'
 import { scalarOf, widthOf } from '../../ir/types.ts'
 import { visitByOp, visitorsByOp } from '../../ir/walk.ts'
+import { removeDeadCode } from '../dead-code.ts'
 import { type Helper, HelperFunctions, signatureOf } from '../helper-functions.ts'
 import { boundsOfType, fitsIn } from './bounds.ts'
 import { halfBits, saturatingConversion, unsignedDivision } from './exact-operations.ts'
@@ -24,6 +25,8 @@ const MOST_COPIES = 2
 export function guardArithmetic(module: Module, options: ArithmeticOptions): void {
   const replacer = new Replacer(module, options)
   const changing = module.functions.filter((each) => replacer.plan(each))
+  // Nothing would remove the call that replaces an unused value.
+  if (changing.length > 0 && options.isText) removeDeadCode(module, 'values')
   for (const each of changing) rewriteFunction(replacer.builder, each, (instruction) => replacer.replace(instruction))
 }
 

@@ -1,7 +1,7 @@
 /** What is certain about a function's numbers at each instruction, from how they are computed and what was tested. */
 import type { Block, Instruction, IrFunction, Module } from '../../ir/module.ts'
 import { isTerminator, Op } from '../../ir/ops.ts'
-import { isSplatOf } from '../../ir/rewrite.ts'
+import { isSplatOf, walkModule } from '../../ir/rewrite.ts'
 import { scalarOf, widthOf } from '../../ir/types.ts'
 import { forEachInstruction } from '../../ir/walk.ts'
 import { type Bounds, boundsOf, overlap } from './bounds.ts'
@@ -31,8 +31,20 @@ export class Knowledge {
   }
 
   /** Visits each instruction, while this object knows what holds just ahead of it. */
-  walk({ body }: IrFunction, visit: (instruction: Instruction) => void): void {
-    this.walkRegion([body], visit)
+  walk(definition: IrFunction, visit: (instruction: Instruction) => void): void {
+    const { module } = this.values.builder
+    if (definition !== module.entry && definition.name === module.entry.name) this.learnInputs(module, definition)
+    this.walkRegion([definition.body], visit)
+  }
+
+  /** The entry point passes the stage's inputs to the user's function of the same name. */
+  private learnInputs(module: Module, callee: IrFunction): void {
+    const calls: Instruction[] = []
+    walkModule(module, (instruction) => void (instruction.data === callee && calls.push(instruction)))
+    if (calls.length !== 1) return
+    this.walkRegion([module.entry.body], (instruction) => {
+      if (instruction === calls[0]) this.values.passArguments(instruction)
+    })
   }
 
   /** These two take representatives. */

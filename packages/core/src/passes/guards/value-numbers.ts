@@ -3,7 +3,15 @@
  * instructions that stand in no block, so they are for comparing and inspecting, never for use as operands.
  */
 import { Builder } from '../../ir/builder.ts'
-import { type Global, type Instruction, type Module, NO_OPERANDS, type Resource, Space } from '../../ir/module.ts'
+import {
+  type Global,
+  type Instruction,
+  type IrFunction,
+  type Module,
+  NO_OPERANDS,
+  type Resource,
+  Space,
+} from '../../ir/module.ts'
 import { isPure, Op, standsInNoBlock } from '../../ir/ops.ts'
 import type { Payload } from '../../ir/payloads.ts'
 import { I32, scalarOf, type Type, U32 } from '../../ir/types.ts'
@@ -50,6 +58,12 @@ export class ValueNumbers {
     }
   }
 
+  /** For a function that has one call, once that has been noted. */
+  passArguments({ operands, data }: Instruction): void {
+    const { parameters } = data as IrFunction
+    parameters.forEach((parameter, i) => this.representatives.set(parameter, this.of(operands[i])))
+  }
+
   heldBy(variable: Instruction, region: Region): Instruction {
     const known = this.contents.get(variable)
     return known?.region.isOpen ? known.value : this.forget(variable, region)
@@ -63,7 +77,7 @@ export class ValueNumbers {
   }
 
   of(value: Instruction, depth = 0): Instruction {
-    if (standsInNoBlock(value.op)) return value
+    if (standsInNoBlock(value.op)) return this.representatives.get(value) ?? value
     let representative = this.representatives.get(value)
     if (representative === undefined) {
       representative = depth < DEEPEST_SEARCH ? this.compute(value, depth + 1) : value
