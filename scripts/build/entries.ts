@@ -28,6 +28,7 @@ export const ENTRIES: Entry[] = [
   { source: 'packages/host/src/register.ts', output: 'register.js', kind: 'node', typed: true },
   { source: 'packages/host/src/register-hooks.ts', output: 'register-hooks.js', kind: 'node', typed: false },
   { source: 'packages/host/src/jest.ts', output: 'jest.js', kind: 'node', typed: true },
+  { source: 'packages/runtime/src/webgpu/index.ts', output: 'webgpu.js', kind: 'portable', typed: true },
   { source: 'packages/vite-plugin/src/index.ts', output: 'vite.js', kind: 'node', typed: true },
   asCommonJs({ source: 'packages/webpack-loader/src/index.ts', output: 'loader.js', kind: 'loader', typed: false }),
   { source: 'packages/index.ts', output: 'index.js', kind: 'node', typed: true },

@@ -23,7 +23,8 @@ const MAP_READ = 1
 /** Dawn shuts down once what `create` returned is collected. */
 const instances: GPU[] = []
 
-async function openDevice(flags: string[], driver: Driver = 'dawn') {
+/** With no `descriptor`, the device has every feature of its adapter. */
+export async function openDevice(flags: string[], driver: Driver = 'dawn', descriptor?: GPUDeviceDescriptor) {
   const { create } = createRequire(import.meta.url)('webgpu')
   const restore = chooseVulkanDriver(programPath(driver))
   try {
@@ -31,6 +32,7 @@ async function openDevice(flags: string[], driver: Driver = 'dawn') {
     instances.push(instance)
     const adapter = await instance.requestAdapter()
     if (!adapter) throw new Error('Dawn found no adapter')
+    if (descriptor) return await adapter.requestDevice(descriptor)
     const { maxStorageBuffersPerShaderStage } = adapter.limits
     return await adapter.requestDevice({
       requiredFeatures: [...adapter.features] as GPUFeatureName[],

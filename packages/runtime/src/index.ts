@@ -9,12 +9,6 @@ export {
   type VulkanLayout,
   type VulkanVertexInput,
 } from './vulkan.ts'
-export {
-  bindGroupLayoutEntries,
-  createLayout,
-  requiredFeatures,
-  type BoundResource,
-  type LayoutOverrides,
-  type Resources,
-  type ShaderLayout,
-} from './webgpu.ts'
+export { requiredFeatures, requiredLimits } from './webgpu/device.ts'
+export { bindGroupLayoutEntries, type LayoutOverrides } from './webgpu/layout-entries.ts'
+export { createLayout, type BoundResource, type Resources, type ShaderLayout } from './webgpu/layout.ts'

@@ -16,6 +16,14 @@ export function parseNumericType(type: string): NumericType {
   }
 }
 
+/** What one location of a varying holds, as WebGPU names vertex formats. A matrix of one column is one vector. */
+export function formatOfType(type: string): string {
+  const { scalar, rows, columns } = parseNumericType(type)
+  const width = columns > 1 ? columns : rows
+  const kind = /float|half|double/.test(scalar) ? 'float' : /uint|bool|dword/.test(scalar) ? 'uint' : 'sint'
+  return `${kind}${/double|64/.test(scalar) ? 64 : 32}${width > 1 ? `x${width}` : ''}`
+}
+
 export function alignUp(size: number, alignment: number): number {
   return Math.ceil(size / alignment) * alignment
 }

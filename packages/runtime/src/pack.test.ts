@@ -116,6 +116,19 @@ describe('a packer', () => {
     expect(() => packer().set({ ...SCENE, ...change })).toThrow(message)
   })
 
+  test('starts from the initialisers, and returns to them for a member that a whole value leaves out', () => {
+    const shader = compile(`
+      cbuffer Look { float gain = 2; float2x2 turn = { 1, 2, 3, 4 }; bool on = true; float other; uint64_t id = 0xfedcba9876543210; };
+      float4 main() : SV_Target { return gain; }`)
+    const whole = { gain: 2, turn: [1, 2, 3, 4], on: true, other: 0, id: 0xfedcba9876543210n }
+    const expected = createPacker(shader, 'Look').set(whole)
+    const look = createPacker(shader, 'Look')
+    expect(look.bytes).toEqual(expected)
+    look.update({ gain: 5 })
+    expect(look.set({ other: 0 })).toEqual(expected)
+    expect(() => look.set({})).toThrow('Look.other is missing')
+  })
+
   test('names the buffers that there are', () => {
     const shader = echoShader('ConstantBuffer<Scene> data', 'data')
     expect(() => createPacker(shader, 'date')).toThrow('no buffer date, only data, result')

@@ -6,9 +6,9 @@ import { alignUp, parseNumericType } from './numeric-type.ts'
 import type { BufferName, BufferValue, PartOf, Shader } from './shader-types.ts'
 
 export interface Packer<Value> {
-  /** The same array for the packer's whole life. */
+  /** The same array for the packer's whole life. It starts with the HLSL's initialisers. */
   bytes: Uint8Array<ArrayBuffer>
-  /** Writes a whole value, and returns `bytes`. A missing member is an error. */
+  /** Writes a whole value, and returns `bytes`. A missing member takes its default, or is an error. */
   set(value: Value): Uint8Array<ArrayBuffer>
   /** Writes only the members given, and returns `bytes`. */
   update(value: PartOf<Value>): Uint8Array<ArrayBuffer>
@@ -54,6 +54,7 @@ export function createPacker(shader: Shader, name: string, count?: number): Pack
   const size = Math.max(layout.size * (count ?? 1), buffer.webgpu?.buffer?.minBindingSize ?? 0)
   const bytes = new Uint8Array(alignUp(size, 4))
   const view = new DataView(bytes.buffer)
+  writeDefaults(view, layout, name)
   const writeOne = layoutWriter(layout, name)
   const write = count === undefined ? writeOne : arrayWriter(writeOne, count, layout.size, name)
   const pack = (partial: boolean) => (value: unknown) => {
@@ -63,8 +64,14 @@ export function createPacker(shader: Shader, name: string, count?: number): Pack
   return { bytes, set: pack(false), update: pack(true) }
 }
 
+export function writeDefaults(view: DataView, { members = [] }: Layout, path: string): void {
+  for (const member of members) {
+    if (member.default !== undefined) layoutWriter(member, path)(view, member.offset, member.default, true)
+  }
+}
+
 /** All the reading of type names happens here, once, so that a write only follows closures. */
-function layoutWriter(layout: Layout, path: string): Writer {
+export function layoutWriter(layout: Layout, path: string): Writer {
   const lengths = (layout.type.match(/\d+(?=\](\[\d+\])*$)/g) ?? []).map(Number)
   const dimension = (depth: number, stride: number, name: string): Writer => {
     if (depth === lengths.length) {
@@ -93,8 +100,9 @@ function structWriter(members: Member[], path: string): Writer {
     checkKeys(what, value, names)
     for (let i = 0; i < names.length; i++) {
       const member = (value as Record<string, unknown>)[names[i]]
-      if (member !== undefined) writers[i](view, offset + members[i].offset, member, partial)
-      else if (!partial) fail(`${path}.${names[i]} is missing`)
+      if (member === undefined && partial) continue
+      const written = member === undefined ? (members[i].default ?? fail(`${path}.${names[i]} is missing`)) : member
+      writers[i](view, offset + members[i].offset, written, partial)
     }
   }
 }
@@ -117,7 +125,8 @@ function numericWriter({ type, matrixStride, rowMajor }: Layout, path: string): 
 
   return (view, offset, value) => {
     const items = value as ArrayLike<never>
-    if ((typeof value === 'object') === isScalar || typeof value === 'string') fail(mismatch)
+    // JSON has no bigint, so a large default is a string.
+    if ((typeof value === 'object') === isScalar || (typeof value === 'string' && write !== writeInt64)) fail(mismatch)
     if (isScalar) numbers[0] = value as number
     else if (items?.length === rows && typeof items[0] === 'object') {
       for (let row = 0; row < rows; row++) copy(items[row], row * columns, columns)

@@ -1,6 +1,6 @@
 /// <reference types="@webgpu/types" />
 import { checkKeys, fail, failUnknown } from './errors.ts'
-import { alignUp, parseNumericType } from './numeric-type.ts'
+import { alignUp, formatOfType } from './numeric-type.ts'
 import type { InputName, Shader } from './shader-types.ts'
 
 /** An input goes by its name or its semantic. */
@@ -8,7 +8,7 @@ export interface VertexOptions<S extends Shader = Shader> {
   /** Replaces the 32-bit format that an input's type implies. */
   formats?: { [Name in InputName<S>]?: GPUVertexFormat }
   /** The inputs of each buffer, in the order of their bytes. By default one buffer interleaves them all. */
-  buffers?: { inputs: InputName<S>[]; stepMode?: GPUVertexStepMode }[]
+  buffers?: readonly { inputs: readonly InputName<S>[]; stepMode?: GPUVertexStepMode }[]
 }
 
 export interface VertexBuffer {
@@ -21,11 +21,6 @@ export interface VertexBuffer {
 export function parseFormat(format: string): [kind: string, bits: number, components: number] {
   const match = /^(float|[us]int|[us]norm)(8|16|32|64)(?:x([2-4]))?/.exec(format.replace('10-10-10-2', '8x4'))
   return match ? [match[1], +match[2], +(match[3] ?? 1)] : fail(`no vertex format ${format}`)
-}
-
-function defaultFormat(scalar: string, columns: number): GPUVertexFormat {
-  const kind = /float|half|double/.test(scalar) ? 'float' : /uint|bool|dword/.test(scalar) ? 'uint' : 'sint'
-  return `${kind}${/double|64/.test(scalar) ? 64 : 32}${columns > 1 ? `x${columns}` : ''}` as GPUVertexFormat
 }
 
 /** The `buffers` of a render pipeline's vertex state. */
@@ -46,8 +41,7 @@ export function vertexBuffers<S extends Shader>(shader: S, options: VertexOption
     const attributes: GPUVertexAttribute[] = []
     let end = 0
     for (const { name, semantic = name, type, location, locationCount } of group) {
-      const { scalar, columns } = parseNumericType(type)
-      const format = formats[name] ?? formats[semantic] ?? defaultFormat(scalar, columns)
+      const format = formats[name] ?? formats[semantic] ?? (formatOfType(type) as GPUVertexFormat)
       const [, bits, components] = parseFormat(format)
       const size = (bits / 8) * components
       // A location holds 16 bytes, so a double3 or double4 takes two.

@@ -36,6 +36,25 @@ describe('vulkanLayout', () => {
     expect(vulkanLayout([shader]).sets).toMatchObject([[{ descriptorType: 1, names: ['t', 's'] }]])
   })
 
+  test.each([
+    ['Texture2D a[2] : register(t0);', 'Texture2D b[2] : register(t0);'],
+    ['StructuredBuffer<float4> a[2] : register(t0);', 'StructuredBuffer<float4> b[4] : register(t0);'],
+    Array(2).fill('StructuredBuffer<float4> a[2] : register(t0); RWStructuredBuffer<float4> b[2] : register(u0);'),
+  ])('refuses %s beside %s', (first, second) => {
+    const shaders = [vertex(first, 'a[0].Load(0)'), fragment(second, 'b[0].Load(0)')]
+    expect(() => vulkanLayout(shaders)).toThrow('a (vertex) and b (fragment) disagree')
+  })
+
+  test.each([
+    ['Texture2D a[]; [[vk::binding(0)]] Texture3D b[];', '[1].Load(0)'],
+    ['ByteAddressBuffer a[]; [[vk::binding(0)]] RWByteAddressBuffer b[];', '[1].Load(0)'],
+    ['StructuredBuffer<float> a; [[vk::binding(0)]] StructuredBuffer<uint> b;', '[1]'],
+  ])('takes the aliases %s', (aliases, read) => {
+    const globals = `[[vk::binding(0)]] ${aliases}`
+    const { sets } = vulkanLayout([vertex(globals, `a${read}`), fragment(globals, `b${read}`)], { a: 4, b: 4 })
+    expect(sets).toMatchObject([[{ names: ['a', 'b'], stageFlags: 0x11 }]])
+  })
+
   test('needs a count for an unbounded array', () => {
     const shader = fragment('Texture2D all[];', 'all[2].Load(0)')
     expect(vulkanLayout([shader], { all: 64 }).sets[0][0].descriptorCount).toBe(64)
@@ -43,7 +62,9 @@ describe('vulkanLayout', () => {
   })
 
   test('refuses two resources on one binding', () => {
-    const shader = fragment('cbuffer C : register(b0) { float4 c; }; Texture2D t : register(t0);', 'c + t.Load(0)')
+    const source = `cbuffer C : register(b0) { float4 c; }; Texture2D t : register(t0);
+      float4 main() : SV_Target { return c + t.Load(0); }`
+    const shader = compile(source, { bindingShift: {} })
     expect(() => vulkanLayout([shader])).toThrow(/C \(fragment\) and t \(fragment\) disagree .* bindingShift/)
   })
 })

@@ -58,10 +58,20 @@ const DESCRIPTOR_TYPES: Record<ResourceKind, number> = {
   accelerationStructure: 1000150000,
 }
 
-/** A texture and a sampler share a combined descriptor, and one shader may view an array as several types. */
-function canShare(a: Declaration, b: Declaration): boolean {
-  const kinds = `${[a.kind, b.kind].sort()}`
-  return kinds === 'sampledImage,sampler' || (a.kind === b.kind && a.count !== 1 && b.count !== 1 && a.name !== b.name)
+/**
+ * A texture and a sampler share a combined descriptor, and a shader may declare one descriptor as several types.
+ * Two stages that only chose the same register have different resources, and so have `t0` and `u0`.
+ */
+function canShare(a: Declaration, b: Declaration, shaders: readonly Shader[]): boolean {
+  if (a.kind !== b.kind) return `${[a.kind, b.kind].sort()}` === 'sampledImage,sampler'
+  const declares = ({ reflection }: Shader, wanted: Declaration): boolean =>
+    reflection.resources.some((each) => each.name === wanted.name && each.set === a.set && each.binding === a.binding)
+  const areViewsOfArray = a.count !== 1 && b.count !== 1 && (a.stage === b.stage || a.count === 'unbounded')
+  return (
+    a.name !== b.name &&
+    (a.writable === b.writable || areViewsOfArray) &&
+    shaders.some((shader) => declares(shader, a) && declares(shader, b))
+  )
 }
 
 /** The resources that the shaders use, merged over stages. `counts` sizes the unbounded arrays, by name. */
@@ -92,7 +102,7 @@ export function vulkanLayout<S extends Shader>(
       }
       const others = declared.get(entry) ?? []
       for (const other of others) {
-        if (!sameResource(other, declaration) && !canShare(other, declaration)) {
+        if (!sameResource(other, declaration) && !canShare(other, declaration, shaders)) {
           failConflict(set, binding, other, declaration)
         }
         if (other.kind !== kind) entry.descriptorType = DESCRIPTOR_TYPES.combinedImageSampler

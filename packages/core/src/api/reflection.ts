@@ -18,8 +18,8 @@ export interface Reflection {
   extensions: string[]
   /** Every device feature that the SPIR-V needs, by Vulkan's name for it. */
   vulkan: { features: string[] }
-  /** With `wgsl` on: the `GPUFeatureName`s that the device must have. */
-  webgpu?: { features: string[] }
+  /** With `wgsl` on: the `GPUFeatureName`s that the device must have, and any limits above WebGPU's defaults. */
+  webgpu?: { features: string[]; limits?: Record<string, number> }
   /** With `glsl` on, for a vertex or fragment shader. */
   glsl?: GlslReflection
 }

@@ -9,6 +9,7 @@ import { dropResources } from '../text/unused-resources.ts'
 import { joinLeaves } from '../text/whole-values.ts'
 import { raiseMemory } from './buffers/memory.ts'
 import { raiseTexelBuffers } from './buffers/texel-buffers.ts'
+import { deviceLimits } from './device-limits.ts'
 import { printModule } from './print/index.ts'
 import { makeBarriersUniform } from './raise/barriers.ts'
 import { deferNonFiniteInitializers, guardConstantExpressions } from './raise/constant-expressions.ts'
@@ -34,6 +35,8 @@ export const wgslBackEnd: BackEnd = {
       if (resource !== undefined) resource.webgpu = entry
     }
     reflection.webgpu = { features: [...target.deviceFeatures].sort() }
+    const limits = deviceLimits(module, reflection)
+    if (limits !== undefined) reflection.webgpu.limits = limits
     return { wgsl }
   },
 }

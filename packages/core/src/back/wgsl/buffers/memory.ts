@@ -22,6 +22,7 @@ type Memory = Resource | Instruction
 
 interface Usage {
   readonly used: Set<Memory>
+  readonly written: Set<Memory>
   readonly atomics: Map<Memory, AtomicPaths>
 }
 
@@ -77,7 +78,7 @@ function memoryOf(root: Instruction): Memory {
 }
 
 function findUsage(target: Target): Usage {
-  const usage: Usage = { used: new Set(), atomics: new Map() }
+  const usage: Usage = { used: new Set(), written: new Set(), atomics: new Map() }
   function pathsAt(pointer: Instruction): AtomicPaths {
     if (pointer.op !== Op.Access) {
       const paths = childOf(usage.atomics, memoryOf(pointer))
@@ -91,7 +92,9 @@ function findUsage(target: Target): Usage {
     const { op, operands, at } = instruction
     if (op === Op.Contents || op === Op.Counter || op === Op.ArrayLength) usage.used.add(memoryOf(instruction))
     if (op !== Op.Atomic && op !== Op.Store) return
-    const { space } = rootOf(operands[0])
+    const root = rootOf(operands[0])
+    const { space } = root
+    if (space === Space.Buffer) usage.written.add(memoryOf(root))
     if (space === Space.Buffer && target.module.stage === 'vertex') target.refuse('buffer writes in vertex shaders', at)
     if (op !== Op.Atomic) return
     if (space !== Space.Buffer && space !== Space.Workgroup) target.refuse('atomic operations on local variables', at)
@@ -130,7 +133,8 @@ function declareBuffer(
 ): BufferPlace[] {
   const { group, binding } = resource.point.webgpu!
   const isUniform = resource.bufferKind === 'uniform' || resource.bufferKind === 'pushConstant'
-  const isWritable = resource.isWritable && target.module.stage !== 'vertex'
+  // A vertex shader must have it read-only, so a fragment shader that only reads it does too, and they can share it.
+  const isWritable = resource.isWritable && (target.module.stage === 'compute' || usage.written.has(resource))
   const atomics = usage.atomics.get(resource)
   const natural = shapes.ofBlock(block, isUniform, atomics)
   const shape = natural ?? rawWords(target, shapes, block, isUniform, atomics !== undefined)

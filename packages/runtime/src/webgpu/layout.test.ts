@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
-import { describeWith } from '../../../test/support/programs.ts'
-import { checked, dispatch, validationDevice } from '../../../test/support/webgpu.ts'
-import { compile } from '../../core/src/compiler.ts'
-import { bindGroupLayoutEntries, createLayout, requiredFeatures, vertexBuffers } from './index.ts'
+import { describeWith } from '../../../../test/support/programs.ts'
+import { checked, dispatch, validationDevice } from '../../../../test/support/webgpu.ts'
+import { compile } from '../../../core/src/compiler.ts'
+import { bindGroupLayoutEntries, createLayout, requiredFeatures, vertexBuffers } from '../index.ts'
 
 const GLOBALS = `
   cbuffer Frame : register(b0) { float4x4 view; float4 tint; };
@@ -45,6 +45,28 @@ describe('bindGroupLayoutEntries', () => {
     ['cbuffer Frame : register(b0) { float4 tint; float4x4 view; };', 'about binding 0 of set 0'],
   ])('refuses a stage that declares %s', (globals, message) => {
     expect(() => bindGroupLayoutEntries([vertex(), fragment(globals, 'tint')])).toThrow(message)
+  })
+
+  test('merges the needs of two shaders that use one declaration differently', () => {
+    const globals =
+      'RWTexture2D<float> image; Texture2D<uint> ids; Texture2D colors; SamplerState either; RWStructuredBuffer<float4> result;'
+    const kernel = (body) => compile(`${globals} [numthreads(1, 1, 1)] void main() { ${body} }`, { wgsl: true })
+    const first = kernel('image[uint2(0, 0)] = colors.SampleLevel(either, 0, 0).x;')
+    const second = kernel('image[uint2(0, 0)] += ids.Gather(either, 0).x;')
+    expect(bindGroupLayoutEntries([first, second])[0]).toMatchObject([
+      { storageTexture: { access: 'read-write' } },
+      { texture: { sampleType: 'float' } },
+      { sampler: { type: 'non-filtering' } },
+      { texture: { sampleType: 'uint' } },
+    ])
+    expect(() => bindGroupLayoutEntries([first, kernel('result[0] = image[uint2(0, 0)];')])).toThrow(
+      'WebGPU cannot bind image as write-only (compute) and read-only (compute) in one layout',
+    )
+  })
+
+  test('takes a buffer whose stages give different initialisers', () => {
+    const shaders = [vertex('float4 tint = 1;', 'tint'), fragment('float4 tint;', 'tint')]
+    expect(bindGroupLayoutEntries(shaders)).toMatchObject([[{ visibility: 3 }]])
   })
 
   test('spreads an array over numbers that nothing else takes', () => {
@@ -153,6 +175,26 @@ describeWith(['dawn'], 'createLayout', () => {
     expect(['to[0]', 'to[1]', 'last'].flatMap((name) => [...new Uint32Array(result[name].buffer)])).toEqual([
       0, 20, 10, 0, 7, 7,
     ])
+  })
+
+  test('tells two different buffers of one name apart by their stages', async () => {
+    const shaders = (register) => [
+      vertex('cbuffer Params : register(b0) { float4 a; };', 'a'),
+      fragment(`cbuffer Params : register(${register}) { float4 b; };`, 'b'),
+    ]
+    await expect(build(...shaders('b1'), ({ Frame }) => ({ Params: Frame }))).rejects.toThrow(
+      "two different resources are named Params; write 'vertex.Params' and 'fragment.Params'",
+    )
+    const staged = ({ Frame }) => ({ 'vertex.Params': Frame, 'fragment.Params': Frame })
+    expect(await build(...shaders('b1'), staged)).toHaveLength(1)
+
+    const device = await validationDevice()
+    const layout = createLayout(device, shaders('b0, space1'))
+    const Params = createResources(device).Frame
+    expect(() => layout.createBindGroups({ Params })).toThrow('two different resources')
+    expect(await checked(device, () => [0, 1].map((group) => layout.createBindGroup(group, { Params })))).toHaveLength(
+      2,
+    )
   })
 
   test('names a missing or misspelt resource', async () => {
