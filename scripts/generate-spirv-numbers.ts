@@ -32,6 +32,7 @@ const ENUMS = [
   'MemorySemantics',
   'Scope',
   'SelectionControl',
+  'SourceLanguage',
   'StorageClass',
 ]
 /** The capabilities that a stage brings with it. */
@@ -40,7 +41,7 @@ const OF_A_VENDOR = /(NV|AMD|AMDX|INTEL|ALTERA|ARM|QCOM|HUAWEI|VALVE)$/
 /** HLSL has attributes for these, though they are a vendor's. */
 const VENDOR_MODES = /^(EarlyAndLate|StencilRef)/
 /** No HLSL that we accept asks for these. */
-const UNUSED_MODES = /^(Xfb|NonCoherent|Denorm|SignedZero|Rounding|Arithmetic|Shader64|FPFast|Opacity)|Id$/
+const UNUSED_MODES = /^(Xfb|NonCoherent|Rounding|Arithmetic|Shader64|FPFast|Opacity)|Id$/
 
 const folder = process.argv[2]
 if (folder === undefined) throw new Error('usage: generate-spirv-numbers GRAMMAR_FOLDER')

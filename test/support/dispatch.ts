@@ -25,7 +25,8 @@ export function initialBuffers(reflection: Reflection, { buffers = {} }: Dispatc
   const names = reflection.resources.map(({ name }) => name)
   const result: DispatchResult = {}
   for (const [key, contents] of Object.entries(buffers)) {
-    if (!names.includes(key.replace(/\[\d+\]$/, ''))) throw new Error(`No resource is named ${key}, only: ${names}`)
+    if (!names.includes(key) && !names.includes(key.replace(/\[\d+\]$/, '')))
+      throw new Error(`No resource is named ${key}, only: ${names}`)
     result[key] = typeof contents === 'number' ? new Uint8Array(contents) : copyBytes(contents)
   }
   for (const name of names.filter((each) => each.startsWith('counter.var.'))) result[name] ??= new Uint8Array(4)

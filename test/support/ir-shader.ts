@@ -47,7 +47,7 @@ const THROWING_REPORTER = {
 export function write(module, options = {}) {
   const faults = validateModule(module, { legalised: true })
   if (faults.length > 0) throw new Error(faults.join('\n'))
-  return writeSpirv(module, { optimize: true, ...options }, THROWING_REPORTER)
+  return writeSpirv([{ module, reflected: new Map() }], options, THROWING_REPORTER)
 }
 
 export function countOpcodes(words, opcode) {

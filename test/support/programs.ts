@@ -42,6 +42,8 @@ function hasDawnBinary() {
 const FINDERS = {
   'spirv-val': () => executable('spirv-val'),
   'spirv-dis': () => executable('spirv-dis'),
+  'spirv-as': () => executable('spirv-as'),
+  make: () => executable('make'),
   glslangValidator: () => executable('glslangValidator'),
   chromium: () => process.env.CHROMIUM ?? executable('chromium', 'chromium-browser', 'google-chrome'),
   lavapipe: () => lavapipeUnder('/usr') ?? lavapipeUnder(TOOLS),

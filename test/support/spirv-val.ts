@@ -8,6 +8,7 @@ const ENVIRONMENTS = ['vulkan1.0', 'vulkan1.1', 'vulkan1.1', 'vulkan1.1', 'vulka
 
 const LAYOUT_FLAGS: Record<BufferLayoutRules, string[]> = {
   vulkan: ['--relax-block-layout'],
+  glslang: ['--relax-block-layout'],
   gl: [],
   directx: ['--scalar-block-layout'],
   scalar: ['--scalar-block-layout'],

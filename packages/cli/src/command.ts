@@ -1,37 +1,61 @@
-import type { CompileOptions, SpirvVersion } from '@unplugin-hlsl/core/api'
-import type { Shift } from './shifts.ts'
+import type { CompileOptions, GlslangOptions, Reflection } from '@unplugin-hlsl/core/api'
 
 /** A mistake in the command line, or a file that cannot be written. */
 export class CommandError extends Error {}
 
-export const STANDARD_INPUT = '-'
+/** As a file's name, it is standard input or standard output. */
+export const STANDARD_STREAM = '-'
 
-export type Report = 'help' | 'version' | 'preprocessed' | 'tree' | 'listing' | 'database' | 'reflection'
+export interface Terminal {
+  readInput(): Uint8Array
+  print(contents: string | Uint8Array): void
+  printError(contents: string | Uint8Array): void
+}
 
-/** What the flags ask for. */
-export interface Command {
+export type Report = 'help' | 'version' | 'tree' | 'listing' | 'database' | 'reflection'
+
+/** What the flags of every tool set. */
+export interface Settings {
   files: string[]
   /** Those that a flag sets directly. */
   options: CompileOptions
   includeDirs: string[]
-  defines: Map<string, string>
+  /** A macro that was taken back has no text. */
+  macros: Map<string, string | undefined>
   reports: Set<Report>
-  shifts: Shift[]
-  /** `-D`, which only a script written for glslang has reason to pass. */
-  saysHlsl?: boolean
-  /** Without it, or an output, the shaders are only checked. */
-  writesSpirv?: boolean
-  shiftsByRegister?: boolean
-  vulkanSpirvVersion?: SpirvVersion
-  /** The function to compile, where `options.entryPoint` only names it in the module. */
-  sourceEntryPoint?: string
-  output?: string
   outputDir?: string
-  depfile?: string
-  variableName?: string
-  hexText?: boolean
 }
 
-export function emptyCommand(): Command {
-  return { files: [], options: {}, includeDirs: [], defines: new Map(), reports: new Set(), shifts: [] }
+export function emptySettings(): Settings {
+  return { files: [], options: {}, includeDirs: [], macros: new Map(), reports: new Set() }
+}
+
+export type Format =
+  | { kind: 'binary' | 'hex' | 'assembly' | 'wgsl' }
+  /** A C header, with an array of this name. */
+  | { kind: 'words' | 'bytes'; name: string }
+
+export interface Output {
+  path: string
+  format: Format
+}
+
+/** What is to be done, whichever tool's flags asked for it. */
+export interface Command extends Pick<Settings, 'files' | 'includeDirs' | 'reports'> {
+  optionsFor(file: string): CompileOptions & GlslangOptions
+  /** The first is the target of the file's rule in the depfile. */
+  outputsFor(file: string, reflection: Reflection): Output[]
+  /** Where the preprocessed source goes, if nothing else is wanted. */
+  preprocessTo?: string
+  depfile?: string
+  /** Takes the errors and warnings, in place of standard error. */
+  messageFile?: string
+  /** Warnings about the flags. */
+  notes?: string[]
+}
+
+/** Refuses the first of the combinations of flags that was made. */
+export function refuseMistakes(mistakes: [isMade: unknown, message: string][]): void {
+  const mistake = mistakes.find(([isMade]) => isMade)
+  if (mistake) throw new CommandError(mistake[1])
 }

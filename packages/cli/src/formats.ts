@@ -1,42 +1,53 @@
-const WORDS_PER_LINE = 8
-const HEADER_WORDS = 5
-const OP_ENTRY_POINT = 15
+import type { CompileResult } from '@unplugin-hlsl/core/api'
+import type { Format } from './command.ts'
 
-export function binary(spirv: Uint32Array): Uint8Array {
+const NUMBERS_PER_LINE = 8
+
+/** Loading it takes longer than most compiles do. */
+export function loadInspect(): Promise<typeof import('@unplugin-hlsl/core/inspect')> {
+  return import('@unplugin-hlsl/core/inspect')
+}
+
+export async function contentsIn(format: Format, { spirv, wgsl }: CompileResult): Promise<string | Uint8Array> {
+  switch (format.kind) {
+    case 'wgsl':
+      return wgsl!
+    case 'binary':
+      return binary(spirv)
+    case 'hex':
+      return hexText(spirv)
+    case 'assembly':
+      return (await loadInspect()).assemblyText(spirv)
+    case 'bytes':
+      return `const unsigned char ${format.name}[] = {\n${hexText(binary(spirv))}};\n`
+    case 'words':
+      return `#pragma once\nconst uint32_t ${format.name}[] = {\n${hexText(spirv)}};\n`
+  }
+}
+
+function binary(spirv: Uint32Array): Uint8Array {
   return new Uint8Array(spirv.buffer, spirv.byteOffset, spirv.byteLength)
 }
 
 /** The body of a C array's initialiser. */
-export function hexText(spirv: Uint32Array): string {
+function hexText(numbers: Uint32Array | Uint8Array): string {
+  const digits = numbers.BYTES_PER_ELEMENT * 2
   const lines: string[] = []
-  for (let start = 0; start < spirv.length; start += WORDS_PER_LINE) {
-    const words = Array.from(spirv.subarray(start, start + WORDS_PER_LINE))
-    lines.push(`\t${words.map((word) => `0x${word.toString(16).padStart(8, '0')}`).join(',')}`)
+  for (let start = 0; start < numbers.length; start += NUMBERS_PER_LINE) {
+    const line = Array.from(numbers.subarray(start, start + NUMBERS_PER_LINE))
+    lines.push(`\t${line.map((number) => `0x${number.toString(16).padStart(digits, '0')}`).join(',')}`)
   }
   return `${lines.join(',\n')}\n`
 }
 
-export function cHeader(spirv: Uint32Array, name: string): string {
-  return `#pragma once\nconst uint32_t ${name}[] = {\n${hexText(spirv)}};\n`
+/** JSON can spell these numbers, but `JSON.stringify` writes them as null and 0. */
+function specialNumber(value: unknown): string | undefined {
+  if (Object.is(value, -0)) return '-0.0'
+  return value === Infinity ? '1e999' : value === -Infinity ? '-1e999' : undefined
 }
 
-export function makeRule(target: string, prerequisites: string[]): string {
-  const escape = (path: string): string => path.replaceAll(/[ #]/g, '\\$&').replaceAll('$', '$$$$')
-  return `${escape(target)}: ${prerequisites.map(escape).join(' ')}\n`
-}
-
-/** Gives the module's entry point another name. */
-export function renameEntryPoint(spirv: Uint32Array, name: string): Uint32Array {
-  let start = HEADER_WORDS
-  while ((spirv[start] & 0xffff) !== OP_ENTRY_POINT) start += spirv[start] >>> 16
-  const nameStart = start + 3
-  // Only the last word of a string has a zero as its last byte.
-  const nameEnd = spirv.findIndex((word, i) => i >= nameStart && word >>> 24 === 0) + 1
-
-  const bytes = new TextEncoder().encode(name)
-  const nameWords = new Uint32Array((bytes.length >> 2) + 1)
-  binary(nameWords).set(bytes)
-  const renamed = Uint32Array.from([...spirv.subarray(0, nameStart), ...nameWords, ...spirv.subarray(nameEnd)])
-  renamed[start] += (renamed.length - spirv.length) * 0x10000
-  return renamed
+export function jsonText(value: unknown): string {
+  // No key of a reflection is empty, and within a string the quotes would be escaped.
+  const wrap = (_: string, each: unknown): unknown => (specialNumber(each) ? { '': specialNumber(each) } : each)
+  return `${JSON.stringify(value, wrap, 2).replaceAll(/\{\s*"": "([^"]+)"\s*\}/g, '$1')}\n`
 }

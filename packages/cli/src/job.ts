@@ -1,118 +1,81 @@
-import { basename, isAbsolute, join, relative } from 'node:path'
-import { compile } from '@unplugin-hlsl/core'
-import type { CompileOptions, CompileResult, Diagnostic, GlslangOptions, Reflection } from '@unplugin-hlsl/core/api'
+import { compile, compileAll } from '@unplugin-hlsl/core'
+import type { CompileAllResult, CompileOptions, Diagnostic, Reflection } from '@unplugin-hlsl/core/api'
 import { preprocessToText } from '@unplugin-hlsl/core/preprocess'
 import { validateOptions } from '@unplugin-hlsl/core/validate-options'
-import { IncludeDirs, ShaderFiles } from '@unplugin-hlsl/host'
-import { CommandError, STANDARD_INPUT, type Command } from './command.ts'
-import { databaseText } from './database.ts'
-import { binary, cHeader, hexText, renameEntryPoint } from './formats.ts'
-import { glslangBindingRules } from './shifts.ts'
-import { STAGE_SUFFIXES, stageOfSuffix } from './stages.ts'
-import type { OutputFile } from './write-files.ts'
+import { decodeSource, IncludeDirs, ShaderFiles } from '@unplugin-hlsl/host'
+import { type Command, CommandError, STANDARD_STREAM, type Terminal } from './command.ts'
+import { contentsIn, loadInspect } from './formats.ts'
+import { databaseText } from './glslang/database.ts'
+import { shortPath } from './messages.ts'
+import type { OutputFile } from './write-outputs.ts'
 
 /** What came of one input file. Nothing of it has been printed or written yet. */
 export interface Job {
   file: string
-  printed: string
   warnings: Diagnostic[]
+  /** What a depfile says is made of the `dependencies`. */
+  target: string
   dependencies: string[]
-  reflection?: Reflection
-  output?: OutputFile
+  /** For a library, that of each entry point by its name. */
+  reflection?: Reflection | Record<string, Reflection>
+  outputs: OutputFile[]
 }
 
 const STANDARD_INPUT_NAME = 'stdin'
 
-/** Relative to the current folder, if it lies within. */
-export function shortPath(path: string): string {
-  const inside = relative('', path)
-  return isAbsolute(path) && !inside.startsWith('..') ? inside : path
-}
-
-function optionsFor(command: Command, file: string): CompileOptions & GlslangOptions {
-  const { options, shifts } = command
-  const glslangMacros = command.writesSpirv ? { VULKAN: 100 } : {}
-  const chosen: CompileOptions = {
-    ...options,
-    entryPoint: command.sourceEntryPoint ?? options.entryPoint,
-    hlslVersion: options.hlslVersion ?? (command.saysHlsl ? 2018 : undefined),
-    spirvVersion: options.spirvVersion ?? command.vulkanSpirvVersion,
-    defines: { ...glslangMacros, ...Object.fromEntries(command.defines) } as CompileOptions['defines'],
-  }
+function checkedOptions(command: Command, file: string): CompileOptions {
+  const options = command.optionsFor(file)
   try {
-    validateOptions(chosen)
+    validateOptions(options, ['bindingRules', 'meansAsGlslang'])
   } catch (error) {
     throw new CommandError((error as TypeError).message)
   }
-  const meansAsGlslang = command.saysHlsl && options.hlslVersion === undefined
-  if (shifts.length === 0) return { ...chosen, meansAsGlslang }
+  return options
+}
 
-  const stage = options.stage ?? stageOfSuffix(file)
-  if (stage === undefined && shifts.some((shift) => shift.stage !== undefined)) {
-    throw new CommandError(`a shift for one stage needs the stage of ${file}; give it with -S`)
-  }
-  return {
-    ...chosen,
-    meansAsGlslang,
-    bindingRules: glslangBindingRules(shifts, stage, command.shiftsByRegister ?? false),
+function readStandardInput(terminal: Terminal): string {
+  try {
+    return decodeSource(terminal.readInput())
+  } catch (error) {
+    throw new CommandError(`cannot read standard input: ${(error as Error).message}`)
   }
 }
 
-function outputPath(command: Command, file: string, { stage }: Reflection): string | undefined {
-  const { output, outputDir, options } = command
-  const isText = command.variableName !== undefined || command.hexText
-  if (output !== undefined) return output
-  if (outputDir !== undefined) {
-    return join(outputDir, `${basename(file, '.hlsl')}.${options.wgsl ? 'wgsl' : isText ? 'h' : 'spv'}`)
-  }
-  return !options.wgsl && (command.writesSpirv || isText) ? `${STAGE_SUFFIXES[stage]}.spv` : undefined
+function reflectionsByName({ entryPoints }: CompileAllResult): Record<string, Reflection> {
+  return Object.fromEntries(entryPoints.map(({ name, reflection }) => [name, reflection]))
 }
 
-function outputContents(command: Command, { spirv, wgsl }: CompileResult): OutputFile['contents'] {
-  if (wgsl !== undefined) return wgsl
-  if (command.variableName !== undefined) return cHeader(spirv, command.variableName)
-  return command.hexText ? hexText(spirv) : binary(spirv)
-}
-
-function withEntryPointName(result: CompileResult, entryPoint: string): CompileResult {
-  return {
-    ...result,
-    spirv: renameEntryPoint(result.spirv, entryPoint),
-    reflection: { ...result.reflection, entryPoint },
-  }
-}
-
-/** Loading it takes longer than most compiles do. */
-function loadInspect(): Promise<typeof import('@unplugin-hlsl/core/inspect')> {
-  return import('@unplugin-hlsl/core/inspect')
-}
-
-export async function runJob(command: Command, argument: string, readInput: () => string): Promise<Job> {
-  const { reports } = command
-  const isInput = argument === STANDARD_INPUT
-  const file = isInput ? STANDARD_INPUT_NAME : argument
-  const options = optionsFor(command, file)
-  const files = new ShaderFiles(file, new IncludeDirs(command.includeDirs), isInput ? readInput() : undefined)
-  if (reports.has('preprocessed')) {
-    return { file, printed: files.run(preprocessToText, options), warnings: [], dependencies: [] }
+export async function runJob(command: Command, argument: string, terminal: Terminal): Promise<Job> {
+  const { reports, preprocessTo, includeDirs } = command
+  const isStream = argument === STANDARD_STREAM
+  const file = isStream ? STANDARD_INPUT_NAME : argument
+  const options = checkedOptions(command, file)
+  const files = new ShaderFiles(file, new IncludeDirs(includeDirs), isStream ? readStandardInput(terminal) : undefined)
+  const dependencies = (): string[] => [...(isStream ? [] : [file]), ...[...files.includers.keys()].map(shortPath)]
+  if (preprocessTo !== undefined) {
+    const outputs = [{ path: preprocessTo, contents: files.run(preprocessToText, options), origin: file }]
+    return { file, warnings: [], target: preprocessTo, dependencies: dependencies(), outputs }
   }
 
-  let result = files.run(compile, options)
-  if (command.sourceEntryPoint !== undefined) result = withEntryPointName(result, command.options.entryPoint ?? 'main')
-  const { spirv, reflection, wgsl, warnings, includes } = result
-  const path = outputPath(command, file, reflection)
+  const result = files.run(compile, options)
+  const { spirv, reflection, warnings } = result
   const printed = [
     reports.has('tree') ? files.run((await loadInspect()).dumpTree, options) : '',
     reports.has('database') ? databaseText(reflection) : '',
     reports.has('listing') ? (await loadInspect()).disassemble(spirv) : '',
-    path === undefined ? (wgsl ?? '') : '',
-  ]
+  ].join('')
+  const outputs: OutputFile[] =
+    printed === '' ? [] : [{ path: STANDARD_STREAM, contents: printed, origin: 'the report' }]
+  const wanted = command.outputsFor(file, reflection)
+  for (const { path, format } of wanted)
+    outputs.push({ path, contents: await contentsIn(format, result), origin: file })
   return {
     file,
-    printed: printed.join(''),
     warnings,
-    dependencies: [...(isInput ? [] : [file]), ...includes.map(shortPath)],
-    reflection,
-    output: path === undefined ? undefined : { path, contents: outputContents(command, result) },
+    target: wanted[0]?.path ?? file,
+    dependencies: dependencies(),
+    reflection:
+      options.library && reports.has('reflection') ? reflectionsByName(files.run(compileAll, options)) : reflection,
+    outputs,
   }
 }

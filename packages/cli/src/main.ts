@@ -1,31 +1,26 @@
-import { resolve } from 'node:path'
-import { CompileError, formatDiagnostic, type Diagnostic } from '@unplugin-hlsl/core/api'
-import { decodeSource } from '@unplugin-hlsl/host'
+import { CompileError } from '@unplugin-hlsl/core/api'
 import { version } from '../../../package.json'
-import { CommandError, type Command } from './command.ts'
-import { makeRule } from './formats.ts'
+import { type Command, CommandError, type Settings, STANDARD_STREAM, type Terminal } from './command.ts'
+import { makeRule } from './depfile.ts'
+import { DXC, isForDxc } from './dxc/tool.ts'
+import type { Tool } from './flag.ts'
+import { jsonText } from './formats.ts'
+import { GLSLANG } from './glslang/tool.ts'
 import { helpText } from './help.ts'
-import { runJob, shortPath, type Job } from './job.ts'
-import { parseArguments } from './parse-arguments.ts'
-import { writeFiles, type OutputFile } from './write-files.ts'
-
-export interface Terminal {
-  readInput(): Uint8Array
-  print(text: string): void
-  printError(text: string): void
-}
+import { type Job, runJob } from './job.ts'
+import { diagnosticsText } from './messages.ts'
+import { parseArguments, requireInputs } from './parse-arguments.ts'
+import { type Arguments, expandResponseFiles } from './response-files.ts'
+import { type OutputFile, writeOutputs } from './write-outputs.ts'
 
 /** As glslang's. */
-const STATUS = { success: 0, badCommand: 1, badShader: 2 }
+export const STATUS = { success: 0, badCommand: 1, badShader: 2 }
 
 /** Runs `hlslc`, and returns its exit status. */
 export async function main(args: readonly string[], terminal: Terminal): Promise<number> {
   try {
-    const command = parseArguments(args)
-    if (command.reports.has('help')) terminal.print(helpText())
-    else if (command.reports.has('version')) terminal.print(`hlslc ${version}\n`)
-    else return await compileFiles(command, terminal)
-    return STATUS.success
+    const expanded = expandResponseFiles(args)
+    return await (isForDxc(expanded.args) ? runAs(DXC, expanded, terminal) : runAs(GLSLANG, expanded, terminal))
   } catch (error) {
     if (!(error instanceof CommandError)) throw error
     terminal.printError(`hlslc: error: ${error.message}\n`)
@@ -33,52 +28,61 @@ export async function main(args: readonly string[], terminal: Terminal): Promise
   }
 }
 
-/** Reports the errors of every file, and writes nothing unless all of them compile. */
-async function compileFiles(command: Command, terminal: Terminal): Promise<number> {
-  const jobs: Job[] = []
-  for (const file of command.files) {
-    try {
-      const job = await runJob(command, file, () => decodeSource(terminal.readInput()))
-      printDiagnostics(job.warnings, terminal)
-      jobs.push(job)
-    } catch (error) {
-      if (!(error instanceof CompileError)) throw error
-      printDiagnostics(error.diagnostics, terminal)
-    }
-  }
-  if (jobs.length < command.files.length) return STATUS.badShader
-
-  writeFiles(outputFiles(command, jobs))
-  for (const { file, printed } of jobs) {
-    if (printed !== '') terminal.print(jobs.length > 1 ? `// ${file}\n${printed}` : printed)
-  }
-  if (command.reports.has('reflection')) {
-    const byFile = Object.fromEntries(jobs.map(({ file, reflection }) => [file, reflection]))
-    terminal.print(`${JSON.stringify(command.files.length > 1 ? byFile : jobs[0].reflection, null, 2)}\n`)
+async function runAs<Of extends Settings>(
+  tool: Tool<Of>,
+  { args, files }: Arguments,
+  terminal: Terminal,
+): Promise<number> {
+  const settings = parseArguments(tool, args)
+  if (settings.reports.has('help')) terminal.print(helpText(tool))
+  else if (settings.reports.has('version')) terminal.print(`hlslc ${version}\n`)
+  else {
+    requireInputs(settings, tool.helpCommand)
+    return await compileFiles(tool.toCommand(settings), files, terminal)
   }
   return STATUS.success
 }
 
-function printDiagnostics(diagnostics: Diagnostic[], terminal: Terminal): void {
-  for (const diagnostic of diagnostics) {
-    const notes = diagnostic.notes.map((note) => ({ ...note, file: shortPath(note.file) }))
-    terminal.printError(`${formatDiagnostic({ ...diagnostic, file: shortPath(diagnostic.file), notes })}\n`)
+/** Reports the errors of every file, and writes nothing unless all of them compile. */
+async function compileFiles(command: Command, responseFiles: string[], terminal: Terminal): Promise<number> {
+  const jobs: Job[] = []
+  const inputs = [...responseFiles, ...command.files]
+  const { messageFile, notes = [] } = command
+  let messages = notes.map((note) => `hlslc: warning: ${note}\n`).join('')
+  for (const file of command.files) {
+    try {
+      const job = await runJob(command, file, terminal)
+      messages += diagnosticsText(job.warnings)
+      inputs.push(...job.dependencies)
+      jobs.push(job)
+    } catch (error) {
+      if (!(error instanceof CompileError)) throw error
+      messages += diagnosticsText(error.diagnostics)
+      inputs.push(...error.includes)
+    }
   }
+  if (messageFile === undefined && messages !== '') terminal.printError(messages)
+  const allCompiled = jobs.length === command.files.length
+  const files = allCompiled ? outputFiles(command, jobs) : []
+  if (messageFile !== undefined) files.push({ path: messageFile, contents: messages, origin: 'the messages' })
+  writeOutputs(files, inputs, terminal)
+  return allCompiled ? STATUS.success : STATUS.badShader
 }
 
-function outputFiles({ depfile }: Command, jobs: Job[]): OutputFile[] {
-  const files: OutputFile[] = []
-  const sources = new Map<string, string>()
-  let rules = ''
-  for (const { file, output, dependencies } of jobs) {
-    if (output === undefined) continue
-    const earlier = sources.get(resolve(output.path))
-    if (earlier !== undefined) {
-      throw new CommandError(`${earlier} and ${file} would both be written to ${output.path}; see --out-dir`)
-    }
-    sources.set(resolve(output.path), file)
-    files.push(output)
-    rules += makeRule(output.path, dependencies)
+function outputFiles({ depfile, reports }: Command, jobs: Job[]): OutputFile[] {
+  const files = jobs.flatMap(({ file, outputs }) => {
+    const first = jobs.length > 1 ? outputs.findIndex(({ path }) => path === STANDARD_STREAM) : -1
+    const heading = { path: STANDARD_STREAM, contents: `// ${file}\n`, origin: file }
+    return first < 0 ? outputs : outputs.toSpliced(first, 0, heading)
+  })
+  if (reports.has('reflection')) {
+    const byFile = Object.fromEntries(jobs.map(({ file, reflection }) => [file, reflection]))
+    const contents = jsonText(jobs.length > 1 ? byFile : jobs[0].reflection)
+    files.push({ path: STANDARD_STREAM, contents, origin: 'the reflection' })
   }
-  return depfile === undefined ? files : [...files, { path: depfile, contents: rules }]
+  if (depfile !== undefined) {
+    const contents = jobs.map(({ target, dependencies }) => makeRule(target, dependencies)).join('')
+    files.push({ path: depfile, contents, origin: 'the dependencies' })
+  }
+  return files
 }

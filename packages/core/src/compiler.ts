@@ -1,8 +1,8 @@
 /** `unplugin-hlsl/compiler`: pure and synchronous, with no Node import. */
 import type { SourceOptions } from './api/options.ts'
-import type { CompileAllResult, CompileResult } from './api/result.ts'
-import { chooseEntryPoint, listEntryPoints } from './front/4-interface/stage/index.ts'
-import { type Analysis, analyze, generate } from './pipeline.ts'
+import type { CompileAllResult, CompiledEntryPoint, CompileResult } from './api/result.ts'
+import { chooseEntryPoint, type EntryPoint, listEntryPoints } from './front/4-interface/stage/index.ts'
+import { type Analysis, analyze, generate, generateLibrary } from './pipeline.ts'
 import { validateOptions } from './validate-options.ts'
 
 export {
@@ -28,8 +28,22 @@ export function compile(source: string, options: SourceOptions = {}): CompileRes
 
 function generateChosen(analysis: Analysis): CompileResult {
   const { program, options, reporter, includes } = analysis
-  const { name: _, ...compiled } = generate(analysis, chooseEntryPoint(program, options, reporter))
+  const { name: _, ...compiled } = options.library
+    ? generateInLibrary(analysis)
+    : generate(analysis, chooseEntryPoint(program, options, reporter))
   return { ...compiled, warnings: reporter.diagnostics, includes }
+}
+
+/** `entryPoint` only chooses whose reflection is given. */
+function generateInLibrary(analysis: Analysis): CompiledEntryPoint {
+  const { program, options, reporter } = analysis
+  const entryPoints = generateLibrary(analysis, libraryEntries(analysis))
+  const chosen = options.entryPoint && chooseEntryPoint(program, options, reporter).definition.name
+  return entryPoints.find(({ name }) => name === chosen) ?? entryPoints[0]
+}
+
+function libraryEntries({ program, options, reporter }: Analysis): EntryPoint[] {
+  return listEntryPoints(program, { ...options, entryPoint: undefined }, reporter).entryPoints
 }
 
 /** Compiles every entry point of a file, reading and checking it once. */
@@ -41,7 +55,9 @@ export function compileAll(source: string, options: SourceOptions = {}): Compile
 function generateAll(analysis: Analysis): CompileAllResult {
   const { program, options, reporter, includes } = analysis
   const listed = listEntryPoints(program, options, reporter)
-  const entryPoints = listed.entryPoints.map((entry) => generate(analysis, entry, listed.entryPoints))
+  const entryPoints = options.library
+    ? generateLibrary(analysis, libraryEntries(analysis))
+    : listed.entryPoints.map((entry) => generate(analysis, entry, listed.entryPoints))
   const defaultEntryPoint = listed.defaultEntryPoint?.definition.name
   return { entryPoints, defaultEntryPoint, techniques: [], keywordSets: [], warnings: reporter.diagnostics, includes }
 }

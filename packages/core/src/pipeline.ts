@@ -4,7 +4,7 @@ import type { GlslangOptions } from './api/glslang-options.ts'
 import type { SourceOptions } from './api/options.ts'
 import type { CompiledEntryPoint } from './api/result.ts'
 import { glslBackEnd } from './back/glsl/index.ts'
-import { spirvBackEnd } from './back/spirv/index.ts'
+import { spirvBackEnd, type SpirvEntryPoint, writeSpirv } from './back/spirv/index.ts'
 import { wgslBackEnd } from './back/wgsl/index.ts'
 import { Reporter } from './diagnostics/reporter.ts'
 import { preprocess, type TokenStream } from './front/1-preprocess/index.ts'
@@ -71,17 +71,42 @@ interface LegalEntryPoint extends LoweredEntryPoint {
   readonly mentioned: ReadonlySet<Resource>
 }
 
+/** What the entry points of a library gather, one after the other. */
+interface Library {
+  readonly entryPoints: SpirvEntryPoint[]
+  readonly counters: Set<string>
+}
+
+/** Each entry point gets the one module that has them all. */
+export function generateLibrary(analysis: Analysis, entries: readonly EntryPoint[]): CompiledEntryPoint[] {
+  const library: Library = { entryPoints: [], counters: new Set() }
+  const compiled = entries.map((entry) => generate(analysis, entry, entries, library))
+  if (library.entryPoints.length === 0) return compiled
+  const { words, capabilities, extensions, deviceFeatures } = writeSpirv(
+    library.entryPoints,
+    analysis.options,
+    analysis.reporter,
+  )
+  for (const each of compiled) {
+    each.spirv = words
+    const features = [...new Set([...each.reflection.vulkan.features, ...deviceFeatures])].sort()
+    Object.assign(each.reflection, { capabilities, extensions, vulkan: { features } })
+  }
+  return compiled
+}
+
 /** `siblings` are the entry points that are compiled along with it. */
 export function generate(
   analysis: Analysis,
   entry: EntryPoint,
   siblings: readonly EntryPoint[] = [],
+  library?: Library,
 ): CompiledEntryPoint {
   const { program, options, reporter } = analysis
   const plan = planInterface(program, entry, options, reporter)
   const plain = lowerToLegal(analysis, plan, PLAIN_LOWERING)
   const used = new Set(Array.from(plain.mentioned, ({ point }) => point))
-  const bindings = settleBindings(plan, used, options, reporter)
+  const bindings = settleBindings(plan, used, options, reporter, library?.counters)
   const { reflection, reflected } = reflectInterface(plan, bindings, plain, options, reporter)
 
   const compiled: CompiledEntryPoint = { name: entry.definition.name, spirv: new Uint32Array(), reflection }
@@ -97,6 +122,7 @@ export function generate(
     // A ray query is no part of the interface: each module makes its own.
     const unused = new Set([...mentioned].filter(({ point, type }) => !used.has(point) && type !== RAY_QUERY))
     Object.assign(compiled, backEnd.write({ module, unused, reflection, reflected, options, reporter }))
+    if (backEnd === spirvBackEnd) library?.entryPoints.push({ module, reflected })
   }
   reporter.failIfErrors()
   return compiled

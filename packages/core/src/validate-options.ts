@@ -7,6 +7,8 @@ import { didYouMean } from './diagnostics/suggest.ts'
 /** Throws a `TypeError` if `value`, which is never undefined, does not suit the option called `name`. */
 export type OptionRule = (value: unknown, name: string) => void
 
+export { WARNING_CODES }
+
 export const STAGES: readonly Stage[] = [
   'vertex',
   'fragment',
@@ -43,12 +45,35 @@ const COMPILE_RULES: Record<keyof CompileOptions, OptionRule> = {
   entryPoint: expectString,
   defines: expectDefines,
   spirvVersion: (value, name) => expectOneOf(value, name, ['1.0', '1.1', '1.2', '1.3', '1.4', '1.5', '1.6']),
+  vulkanVersion: (value, name) => expectOneOf(value, name, ['1.0', '1.1', '1.2', '1.3', '1.4']),
+  spirvExtensions: expectIdentifiers,
+  entryPointName: expectEntryPointName,
+  library: expectBoolean,
+  debugInfo: (value, name) => expectOneOf(value, name, [true, false, 'file', 'source']),
+  reflectDecorations: expectBoolean,
+  preserveBindings: expectBoolean,
+  ieeeStrict: expectBoolean,
+  denormals: (value, name) => expectOneOf(value, name, ['preserve', 'flush']),
+  maximalReconvergence: expectBoolean,
+  undefines: expectIdentifiers,
+  legacyMacroExpansion: expectBoolean,
+  shaderModel: (value, name) => expectMatch(value, name, /^6\.\d\d?$/, "a shader model such as '6.2'"),
   hlslVersion: (value, name) => expectOneOf(value, name, [2016, 2018, 2021]),
   dx9: expectBoolean,
   enable16BitTypes: expectBoolean,
-  layout: (value, name) => expectOneOf(value, name, ['vulkan', 'directx', 'gl', 'scalar']),
+  layout: (value, name) => expectOneOf(value, name, ['vulkan', 'directx', 'gl', 'scalar', 'glslang']),
   matrixPacking: (value, name) => expectOneOf(value, name, ['column', 'row']),
+  rawMatrixPacking: (value, name) => expectOneOf(value, name, ['column', 'row']),
   bindingShift: expectBindingShift,
+  autoShiftBindings: expectBoolean,
+  defaultSpace: expectIndex,
+  registerBindings: expectRegisterBindings,
+  globalsBinding: expectAddress,
+  dxcBindings: expectBoolean,
+  flattenResourceArrays: expectBoolean,
+  locationOrder: (value, name) => expectOneOf(value, name, ['declaration', 'alphabetical', 'dxc']),
+  subtractBaseVertex: expectBoolean,
+  subtractBaseInstance: expectBoolean,
   semanticLocations: (value, name) => expectRecord(value, name, expectIndex),
   linkStages: expectBoolean,
   invertY: expectTargets,
@@ -95,6 +120,8 @@ export function validateOptions(
     else if (extraKeys.includes(key)) extraRules[key]?.(value, key)
     else throw new TypeError(`Unknown option '${key}'${suggest(key, [...Object.keys(COMPILE_RULES), ...extraKeys])}`)
   }
+  if (options.library && options.entryPointName)
+    throw new TypeError("Option 'entryPointName' cannot name the entry points of a 'library'")
 }
 
 export function rejectOption(value: unknown, name: string, expected: string, hint = ''): never {
@@ -154,7 +181,7 @@ function expectGlslOptions(value: unknown, name: string): void {
 }
 
 function expectIdentifier(value: unknown, name: string): void {
-  if (typeof value !== 'string' || !/^[A-Za-z_]\w*$/.test(value)) rejectOption(value, name, 'an identifier')
+  expectMatch(value, name, /^[A-Za-z_]\w*$/, 'an identifier')
 }
 
 function expectIdentifiers(value: unknown, name: string): void {
@@ -196,8 +223,40 @@ function expectBindingShift(value: unknown, name: string): void {
   for (const key in value) {
     if (!/^[btsu]$/.test(key))
       throw new TypeError(`Unknown option '${name}.${key}'; the register classes are b, t, s and u`)
-    if (value[key] !== undefined) expectIndex(value[key], `${name}.${key}`)
+    if (isRecord(value[key])) expectShiftsBySpace(value[key], `${name}.${key}`)
+    else if (value[key] !== undefined) expectIndex(value[key], `${name}.${key}`)
   }
+}
+
+function expectShiftsBySpace(value: Record<string, unknown>, name: string): void {
+  for (const space in value) {
+    if (!/^(0|[1-9]\d*)$/.test(space))
+      throw new TypeError(`Option '${name}' has the key '${space}', which is no space's number`)
+    expectIndex(value[space], `${name}.${space}`)
+  }
+}
+
+function expectAddress(value: unknown, name: string): asserts value is Record<string, unknown> {
+  if (!isRecord(value)) rejectOption(value, name, 'an object with a set and a binding')
+  expectIndex(value.set, `${name}.set`)
+  expectIndex(value.binding, `${name}.binding`)
+}
+
+function expectRegisterBindings(value: unknown, name: string): void {
+  if (!Array.isArray(value)) rejectOption(value, name, 'an array')
+  value.forEach((each: unknown, i) => {
+    expectAddress(each, `${name}[${i}]`)
+    expectMatch(each.register, `${name}[${i}].register`, /^[btsu](0|[1-9]\d*)$/, "a register such as 't0'")
+    expectIndex(each.space ?? 0, `${name}[${i}].space`)
+  })
+}
+
+function expectEntryPointName(value: unknown, name: string): void {
+  expectMatch(value, name, /^\P{Cc}+$/u, 'a name')
+}
+
+function expectMatch(value: unknown, name: string, pattern: RegExp, expected: string): void {
+  if (typeof value !== 'string' || !pattern.test(value)) rejectOption(value, name, expected)
 }
 
 function suggest(word: string, candidates: readonly string[]): string {

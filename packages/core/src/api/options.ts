@@ -1,4 +1,9 @@
+import type { BindingOptions } from './binding-options.ts'
 import type { GlslOptions } from './glsl.ts'
+import type { SpirvOptions } from './spirv-options.ts'
+
+export type * from './binding-options.ts'
+export type * from './spirv-options.ts'
 
 export type Stage =
   | 'vertex'
@@ -16,28 +21,25 @@ export type Stage =
   | 'miss'
   | 'callable'
 
-export type SpirvVersion = '1.0' | '1.1' | '1.2' | '1.3' | '1.4' | '1.5' | '1.6'
 export type HlslVersion = 2016 | 2018 | 2021
-export type BufferLayoutRules = 'vulkan' | 'directx' | 'gl' | 'scalar'
+export type BufferLayoutRules = 'vulkan' | 'directx' | 'gl' | 'scalar' | 'glslang'
+export type ShaderModel = `6.${number}`
 export type TargetName = 'spirv' | 'wgsl' | 'glsl'
 export type WarningLevel = 'off' | 'warning' | 'error'
 
-export interface BindingShift {
-  b?: number
-  t?: number
-  s?: number
-  u?: number
-}
-
-export interface CompileOptions {
+export interface CompileOptions extends BindingOptions, SpirvOptions {
   /** Else from `[shader("…")]`, the file name (`.frag`, `.vert`, `.ps` …), then the signature. */
   stage?: Stage
   /** Else `main`, else the only candidate. */
   entryPoint?: string
   /** Macros. `true` and `false` become `1` and `0`. */
   defines?: Record<string, string | number | boolean>
-  /** Else the lowest that the shader needs. */
-  spirvVersion?: SpirvVersion
+  /** Predefined macros that are left out. */
+  undefines?: readonly string[]
+  /** Expand the operands of `##` before pasting them, as FXC does. Else only HLSL 2016 does so. */
+  legacyMacroExpansion?: boolean
+  /** What `__SHADER_TARGET_MAJOR` and `__SHADER_TARGET_MINOR` say. It refuses nothing. @default '6.8' */
+  shaderModel?: ShaderModel
   /** @default 2021 */
   hlslVersion?: HlslVersion
   /** Accept `sampler2D` and `tex2D`, and read `POSITION` and `COLOR0` outputs as system values. */
@@ -48,8 +50,10 @@ export interface CompileOptions {
   layout?: BufferLayoutRules
   /** @default 'column' */
   matrixPacking?: 'column' | 'row'
-  /** Added to the register numbers of each class. */
-  bindingShift?: BindingShift
+  /** How byte-address buffers hold every matrix. Else as its type or `matrixPacking` says. */
+  rawMatrixPacking?: 'column' | 'row'
+  /** `dxc` is by declaration, but alphabetical between a hull and a domain shader. @default 'declaration' */
+  locationOrder?: 'declaration' | 'alphabetical' | 'dxc'
   /** Pins a semantic to a location in every stage. */
   semanticLocations?: Record<string, number>
   /** With `false`, the entry points of one file are numbered each by itself, as DXC and glslang do. @default true */
@@ -58,6 +62,10 @@ export interface CompileOptions {
   invertY?: boolean | readonly TargetName[]
   /** Makes a pixel shader's `SV_Position.w` 1/w, as in Vulkan and not in Direct3D. */
   reciprocalPositionW?: boolean
+  /** Makes `SV_VertexID` leave out the draw's base vertex, as in Direct3D. Only SPIR-V can. */
+  subtractBaseVertex?: boolean
+  /** Makes `SV_InstanceID` leave out the draw's first instance, as in Direct3D. Only SPIR-V can. */
+  subtractBaseInstance?: boolean
   /**
    * The formats of storage images and texel buffers by name, such as `{ output: 'rgba8' }`, in place of their
    * `vk::image_format`. The key `*` is for the storage ones that have neither.

@@ -26,7 +26,7 @@ export class SourceFile {
   readonly name: string
   /** What is scanned: continued lines are joined, and every line ends in a line feed. Offsets count in this. */
   readonly text: string
-  private readonly written: string
+  readonly written: string
   private readonly lineStarts = [0]
   private splices: Splice[] | undefined = undefined
 

@@ -84,6 +84,8 @@ export interface IrFunction {
 export interface StageBinding {
   /** SPIR-V's name. The variable has the type that Vulkan asks for, with 32-bit integers as `uint`. */
   builtin?: string
+  /** As the source spells it. */
+  semantic?: string
   location?: number
   component?: number
   /** For dual-source blending. */

@@ -10,6 +10,9 @@ import type { Writer } from './writer.ts'
 /** `undefined` where every device has it, or where the feature depends on how it is used. */
 const BY_CAPABILITY: Record<Capability, string | undefined> = {
   Shader: undefined,
+  DenormPreserve: 'VK_KHR_shader_float_controls',
+  DenormFlushToZero: 'VK_KHR_shader_float_controls',
+  SignedZeroInfNanPreserve: 'VK_KHR_shader_float_controls',
   Geometry: 'geometryShader',
   Tessellation: 'tessellationShader',
   Float16: 'shaderFloat16',
@@ -98,6 +101,8 @@ const BY_CAPABILITY: Record<Capability, string | undefined> = {
 
 const BY_EXTENSION: Record<string, string | undefined> = {
   SPV_AMD_shader_early_and_late_fragment_tests: 'shaderEarlyAndLateFragmentTests',
+  SPV_GOOGLE_hlsl_functionality1: 'VK_GOOGLE_hlsl_functionality1',
+  SPV_GOOGLE_user_type: 'VK_GOOGLE_user_type',
   SPV_KHR_maximal_reconvergence: 'shaderMaximalReconvergence',
   SPV_KHR_non_semantic_info: 'VK_KHR_shader_non_semantic_info',
 }

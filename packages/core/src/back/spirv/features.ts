@@ -4,12 +4,15 @@ export type Capability = keyof typeof CAPABILITIES
 
 /** The capabilities, extensions and execution modes that a module has been found to need. */
 export class Features {
-  readonly capabilities = new Set<Capability>()
-  readonly extensions = new Set<string>()
+  readonly capabilities: Set<Capability>
+  readonly extensions: Set<string>
   readonly modes = new Map<string, readonly number[]>()
   private readonly minor: number
 
-  constructor(minor: number) {
+  /** The entry points of one module share all but their modes. */
+  constructor(minor: number, shared?: Features) {
+    this.capabilities = shared?.capabilities ?? new Set()
+    this.extensions = shared?.extensions ?? new Set()
     this.minor = minor
   }
 

@@ -19,12 +19,14 @@ export function writeFunction(writer: Writer, definition: IrFunction, id: number
   mergeBlocks(graph)
 
   writer.at = definition.at
+  writer.debugInfo?.markLine(writer, definition.at)
   writeSignature(writer, definition, id)
   writer.checkLimit(graph.variables.length, 'local variables in a function')
   const hasInterlock = writer.survey.needsInterlock && definition === writer.module.entry
   for (const block of graph.blocks) {
     if (block.host !== undefined) continue
     code.emit(Opcode.Label, labelOf(writer, block))
+    writer.debugInfo?.forgetLine()
     if (block === graph.blocks[0]) {
       for (const variable of graph.variables) writeVariable(writer, variable)
       if (hasInterlock) code.emit(Opcode.BeginInvocationInterlockEXT)
@@ -33,10 +35,12 @@ export function writeFunction(writer: Writer, definition: IrFunction, id: number
     for (let i = 0; i < block.phis.length; i++) writePhi(writer, block.phis[i], block.predecessors)
     writeInstructions(writer, block.instructions)
     if (hasInterlock && block.exit === Exit.Leave) code.emit(Opcode.EndInvocationInterlockEXT)
+    if (block.source !== undefined) writer.debugInfo?.markLine(writer, block.source.at)
     writeMerge(writer, block)
     writeExit(writer, block, definition)
   }
   code.emit(Opcode.FunctionEnd)
+  writer.debugInfo?.forgetLine()
 }
 
 function labelOf(writer: Writer, block: BasicBlock): number {

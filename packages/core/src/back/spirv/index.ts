@@ -4,21 +4,18 @@
  * Each function becomes basic blocks in SSA form (flow.ts), loses its dead values (liveness.ts) and its needless
  * blocks (merge-blocks.ts), and is then written (functions.ts). All else is declared when the code first uses it.
  */
-import type { SpirvVersion } from '../../api/options.ts'
+import type { CompileOptions } from '../../api/options.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
-import { type BackEnd, PLAIN_LOWERING } from '../../ir/back-end.ts'
-import { type Module, Space } from '../../ir/module.ts'
+import { type BackEnd, type BackEndInput, PLAIN_LOWERING } from '../../ir/back-end.ts'
+import { Space } from '../../ir/module.ts'
 import { deviceFeaturesOf } from './device-features.ts'
 import { writeFunction } from './functions.ts'
-import { requireStage, writePreamble } from './preamble.ts'
-import { chooseVersion, surveyModule } from './survey.ts'
+import { requireModes, requireStage, writePreamble } from './preamble.ts'
+import { decorateForReflection } from './reflect-decorations.ts'
+import { declaredResource } from './resources.ts'
+import { surveyModule } from './survey.ts'
+import { checkTarget, chooseVersion } from './target.ts'
 import { Writer } from './writer.ts'
-
-export interface SpirvOptions {
-  /** Else the lowest that the module needs. */
-  spirvVersion?: SpirvVersion
-  optimize: boolean
-}
 
 export interface SpirvModule {
   words: Uint32Array
@@ -34,9 +31,9 @@ export const spirvBackEnd: BackEnd = {
   isAskedFor: ({ spirv = true }) => spirv,
   lowering: PLAIN_LOWERING,
   takesOptimizedIr: true,
-  write({ module, reflection, options, reporter }) {
-    const { spirvVersion, optimize = true } = options
-    const { words, capabilities, extensions, deviceFeatures } = writeSpirv(module, { spirvVersion, optimize }, reporter)
+  write(input) {
+    const { reflection, options, reporter } = input
+    const { words, capabilities, extensions, deviceFeatures } = writeSpirv([input], options, reporter)
     reflection.capabilities = capabilities
     reflection.extensions = extensions
     reflection.vulkan.features = deviceFeatures
@@ -44,18 +41,23 @@ export const spirvBackEnd: BackEnd = {
   },
 }
 
-export function writeSpirv(module: Module, options: SpirvOptions, reporter: Reporter): SpirvModule {
-  const survey = surveyModule(module)
-  const minor = chooseVersion(survey, options.spirvVersion, reporter)
-  const writer = new Writer(module, reporter, survey, minor, options.optimize)
-  requireStage(writer)
-  writer.functionId(module.entry)
-  for (const { pointer } of module.globals) {
-    if (pointer.space === Space.Input || pointer.space === Space.Output) writer.id(pointer)
-  }
-  // Each call adds its callee to the map, and the loop reaches those too.
-  for (const [definition, id] of writer.functions) writeFunction(writer, definition, id)
-  writePreamble(writer)
+export type SpirvEntryPoint = Pick<BackEndInput, 'module' | 'reflected'>
+
+/** With several entry points it is a library, in which each has functions and variables of its own. */
+export function writeSpirv(
+  entryPoints: readonly SpirvEntryPoint[],
+  options: CompileOptions,
+  reporter: Reporter,
+): SpirvModule {
+  const surveys = entryPoints.map(({ module }) => surveyModule(module, options))
+  const minor = Math.max(...surveys.map((survey) => chooseVersion(survey, options, reporter)))
+  const writers: Writer[] = []
+  entryPoints.forEach(({ module, reflected }, i) => {
+    writers.push(new Writer(module, reporter, surveys[i], minor, options, writers.at(-1)))
+    writeCode(writers[i], reflected)
+  })
+  writePreamble(writers)
+  const writer = writers.at(-1)!
   writer.checkLimit(writer.bound, 'values in a shader')
 
   const { capabilities, extensions } = writer.features
@@ -63,8 +65,27 @@ export function writeSpirv(module: Module, options: SpirvOptions, reporter: Repo
     words: assemble(writer),
     capabilities: [...capabilities],
     extensions: [...extensions],
-    deviceFeatures: deviceFeaturesOf(writer),
+    deviceFeatures: [...new Set(writers.flatMap(deviceFeaturesOf))],
   }
+}
+
+function writeCode(writer: Writer, reflected: SpirvEntryPoint['reflected']): void {
+  const { module, options } = writer
+  requireStage(writer)
+  writer.functionId(module.entry)
+  for (const { pointer } of module.globals) {
+    if (pointer.space === Space.Input || pointer.space === Space.Output) writer.id(pointer)
+  }
+  // Each call adds its callee to the map, and the loop reaches those too.
+  for (const [definition, id] of writer.functions) writeFunction(writer, definition, id)
+  if (options.preserveBindings) {
+    for (const resource of module.resources.flatMap((each) => [each, each.counter ?? each])) {
+      if (reflected.has(resource.point)) declaredResource(writer, resource)
+    }
+  }
+  if (options.reflectDecorations) decorateForReflection(writer, reflected)
+  requireModes(writer)
+  checkTarget(writer)
 }
 
 function assemble({ sections, minor, bound }: Writer): Uint32Array {

@@ -68,6 +68,7 @@ export function writeInstructions(writer: Writer, instructions: readonly Instruc
   for (let i = 0; i < instructions.length; i++) {
     const instruction = instructions[i]
     if (instruction.at >= 0) writer.at = instruction.at
+    writer.debugInfo?.markLine(writer, instruction.at)
     WRITERS[instruction.op](writer, instruction)
   }
 }

@@ -2,9 +2,12 @@
 
 export enum Opcode {
   Nop = 0,
+  SourceContinued = 2,
+  Source = 3,
   Name = 5,
   MemberName = 6,
   String = 7,
+  Line = 8,
   Extension = 10,
   ExtInstImport = 11,
   ExtInst = 12,
@@ -176,6 +179,7 @@ export enum Opcode {
   ImageSparseDrefGather = 315,
   ImageSparseTexelsResident = 316,
   ImageSparseRead = 320,
+  DecorateId = 332,
   GroupNonUniformElect = 333,
   GroupNonUniformAll = 334,
   GroupNonUniformAny = 335,
@@ -222,6 +226,7 @@ export enum Opcode {
   EndInvocationInterlockEXT = 5365,
   DemoteToHelperInvocation = 5380,
   IsHelperInvocationEXT = 5381,
+  DecorateString = 5632,
   RayQueryGetRayTMinKHR = 6016,
   RayQueryGetRayFlagsKHR = 6017,
   RayQueryGetIntersectionTKHR = 6018,
@@ -278,12 +283,10 @@ export enum Glsl {
   SMax = 42,
   UClamp = 44,
   SClamp = 45,
-  FMix = 46,
   Step = 48,
   SmoothStep = 49,
   Fma = 50,
   FrexpStruct = 52,
-  PackHalf2x16 = 58,
   UnpackHalf2x16 = 62,
   Length = 66,
   Distance = 67,
@@ -337,6 +340,9 @@ export enum Decoration {
   PerPrimitiveEXT = 5271,
   PerVertexKHR = 5285,
   NonUniform = 5300,
+  CounterBuffer = 5634,
+  UserSemantic = 5635,
+  UserTypeGOOGLE = 5636,
 }
 
 export enum Dim {
@@ -416,6 +422,10 @@ export enum SelectionControl {
   DontFlatten = 2,
 }
 
+export enum SourceLanguage {
+  HLSL = 5,
+}
+
 export enum StorageClass {
   UniformConstant = 0,
   Input = 1,
@@ -490,6 +500,9 @@ export const CAPABILITIES = {
   DeviceGroup: [4437, 'SPV_KHR_device_group', 3],
   MultiView: [4439, 'SPV_KHR_multiview', 3],
   SampleMaskPostDepthCoverage: [4447, 'SPV_KHR_post_depth_coverage'],
+  DenormPreserve: [4464, 'SPV_KHR_float_controls', 4],
+  DenormFlushToZero: [4465, 'SPV_KHR_float_controls', 4],
+  SignedZeroInfNanPreserve: [4466, 'SPV_KHR_float_controls', 4],
   RayQueryKHR: [4472, 'SPV_KHR_ray_query'],
   RayTracingKHR: [4479, 'SPV_KHR_ray_tracing'],
   StencilExportEXT: [5013, 'SPV_EXT_shader_stencil_export'],
@@ -557,6 +570,9 @@ export const EXECUTION_MODES: Record<string, Row> = {
   OutputTriangleStrip: [29],
   SubgroupUniformControlFlowKHR: [4421, undefined, 'SPV_KHR_subgroup_uniform_control_flow'],
   PostDepthCoverage: [4446, 'SampleMaskPostDepthCoverage'],
+  DenormPreserve: [4459, 'DenormPreserve'],
+  DenormFlushToZero: [4460, 'DenormFlushToZero'],
+  SignedZeroInfNanPreserve: [4461, 'SignedZeroInfNanPreserve'],
   EarlyAndLateFragmentTestsAMD: [5017, undefined, 'SPV_AMD_shader_early_and_late_fragment_tests'],
   StencilRefReplacingEXT: [5027, 'StencilExportEXT'],
   StencilRefUnchangedFrontAMD: [5079, 'StencilExportEXT', 'SPV_AMD_shader_early_and_late_fragment_tests'],

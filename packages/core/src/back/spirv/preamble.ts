@@ -29,7 +29,9 @@ const STAGES: Record<Stage, readonly [ExecutionModel, Capability]> = {
   callable: [ExecutionModel.CallableKHR, 'RayTracingKHR'],
 }
 
-/** Adds what follows from the stage and from the source's attributes. */
+const FLOAT_BITS = 32
+
+/** Adds what follows from the stage, the source's attributes and the options. */
 export function requireStage(writer: Writer): void {
   const { features, module } = writer
   const { modes } = features
@@ -39,17 +41,24 @@ export function requireStage(writer: Writer): void {
   if (hasWorkgroups(module.stage)) modes.set('LocalSize', module.workgroupSize ?? [1, 1, 1])
   if (module.stage === 'geometry') modes.set('Invocations', [1])
   for (const { name, operands } of module.modes) modes.set(name, operands)
+  const { ieeeStrict, denormals, maximalReconvergence } = writer.options
+  if (ieeeStrict) modes.set('SignedZeroInfNanPreserve', [FLOAT_BITS])
+  if (denormals !== undefined) modes.set(denormals === 'flush' ? 'DenormFlushToZero' : 'DenormPreserve', [FLOAT_BITS])
+  if (maximalReconvergence) modes.set('MaximallyReconvergesKHR', [])
   if (writer.survey.needsInterlock && !module.modes.some(({ name }) => name.includes('Interlock'))) {
     modes.set('PixelInterlockOrderedEXT', [])
   }
 }
 
-export function writePreamble(writer: Writer): void {
-  const { features, module } = writer
-  const [section] = writer.sections
-  writer.at = module.entry.at
-  for (const name of features.modes.keys()) requireMode(writer, name)
+export function requireModes(writer: Writer): void {
+  writer.at = writer.module.entry.at
+  for (const name of writer.features.modes.keys()) requireMode(writer, name)
+}
 
+export function writePreamble(writers: readonly Writer[]): void {
+  const [writer] = writers
+  const { features } = writer
+  const [section] = writer.sections
   for (const capability of features.capabilities) section.emit(Opcode.Capability, CAPABILITIES[capability][0])
   for (const extension of features.extensions) {
     section.emit(Opcode.Extension)
@@ -60,14 +69,27 @@ export function writePreamble(writer: Writer): void {
     section.addString(name)
   }
   section.emit(Opcode.MemoryModel, AddressingModel.Logical, MemoryModel.GLSL450)
+  for (const each of writers) writeEntryPoint(each)
+  for (const each of writers) writeModes(each)
+}
 
-  const entry = writer.functionId(module.entry)
-  writer.checkLimit(module.entry.name.length, "characters in an entry point's name")
-  section.emit(Opcode.EntryPoint, STAGES[module.stage][0], entry)
-  section.addString(module.entry.name)
+function writeEntryPoint(writer: Writer): void {
+  const {
+    module,
+    options,
+    sections: [section],
+  } = writer
+  const name = options.entryPointName ?? module.entry.name
+  writer.checkLimit(name.length, "characters in an entry point's name")
+  section.emit(Opcode.EntryPoint, STAGES[module.stage][0], writer.functionId(module.entry))
+  section.addString(name)
   for (const id of writer.interfaceIds) section.add(id)
-  for (const [name, operands] of features.modes) {
-    section.emit(Opcode.ExecutionMode, entry, EXECUTION_MODES[name][0])
+}
+
+function writeModes(writer: Writer): void {
+  const [section] = writer.sections
+  for (const [name, operands] of writer.features.modes) {
+    section.emit(Opcode.ExecutionMode, writer.functionId(writer.module.entry), EXECUTION_MODES[name][0])
     for (const operand of operands) section.add(operand)
   }
 }

@@ -1,11 +1,11 @@
 /** What has to be known about the whole module before its first instruction is written. */
-import type { SpirvVersion, Stage } from '../../api/options.ts'
-import type { Reporter } from '../../diagnostics/reporter.ts'
+import type { SpirvOptions, Stage } from '../../api/options.ts'
 import type { Position } from '../../diagnostics/span.ts'
 import type { Instruction, Module, Resource } from '../../ir/module.ts'
 import { Op } from '../../ir/ops.ts'
 import { rootOf, visitByOp, visitorsByOp } from '../../ir/walk.ts'
 import { derivesAfterDiscard } from './derivatives-after-discard.ts'
+import { isExtensionAllowed } from './target.ts'
 
 export interface Survey {
   /** The lowest minor version that can express the module, and what asks for it. */
@@ -33,7 +33,7 @@ export function hasWorkgroups(stage: Stage): boolean {
   return stage === 'compute' || stage === 'mesh' || stage === 'amplification'
 }
 
-export function surveyModule(module: Module): Survey {
+export function surveyModule(module: Module, options: SpirvOptions): Survey {
   const { stage, entry } = module
   const survey: Survey = {
     minor: 0,
@@ -58,7 +58,10 @@ export function surveyModule(module: Module): Survey {
   for (const { body } of module.functions) visitByOp(body, NOTES, survey)
   survey.needsInterlock &&= stage === 'fragment'
   // An invocation has to reach the end of its critical section.
-  survey.needsDemotion ||= survey.needsInterlock || (survey.discardCount > 0 && derivesAfterDiscard(module))
+  survey.needsDemotion ||= survey.needsInterlock
+  if (survey.discardCount > 0 && isExtensionAllowed(options, 'SPV_EXT_demote_to_helper_invocation')) {
+    survey.needsDemotion ||= derivesAfterDiscard(module)
+  }
   return survey
 }
 
@@ -122,14 +125,4 @@ function raiseVersion(survey: Survey, minor: number, reason: string, at: Positio
   survey.minor = minor
   survey.reason = reason
   survey.at = at
-}
-
-/** The minor version to write. */
-export function chooseVersion(survey: Survey, requested: SpirvVersion | undefined, reporter: Reporter): number {
-  if (requested === undefined) return survey.minor
-  const minor = Number(requested[2])
-  if (minor >= survey.minor) return minor
-  const advice = "raise 'spirvVersion' or leave it out"
-  const message = `${survey.reason} needs SPIR-V 1.${survey.minor}, but the target is ${requested}; ${advice}`
-  return reporter.fail('spirv-version', message, survey.at)
 }

@@ -29,13 +29,15 @@ export class TypeWriter {
   private readonly writer: Writer
   private readonly ids: number[]
   private readonly pointers = new Map<number, number>()
-  /** The types that the IR has no object for, by a text that spells them. */
-  private readonly others = new Map<string, number>()
+  /** The types that a module may declare only once, by a text that spells them. */
+  private readonly others: Map<string, number>
+  private readonly blocks = new Map<string, number>()
   private readonly structDepths = new Map<Type, number>()
   private readonly narrowStructs = new Map<Type, boolean>()
   private has16BitScalars = false
 
-  constructor(writer: Writer) {
+  constructor(writer: Writer, shared?: TypeWriter) {
+    this.others = shared?.others ?? new Map()
     this.writer = writer
     this.ids = new Array<number>(writer.module.types.bound).fill(0)
   }
@@ -67,14 +69,18 @@ export class TypeWriter {
 
   /** A buffer's block is a type apart, because the same struct may also be a member, where `Block` is illegal. */
   block(struct: StructType, decoration: Decoration, isReadOnly: boolean): number {
-    return this.intern(`block ${struct.id} ${decoration} ${isReadOnly}`, () => {
-      const id = this.declareStruct(struct)
-      this.writer.decorate(id, decoration)
-      for (let i = 0; isReadOnly && i < struct.members.length; i++) {
-        this.writer.decorations.emit(Opcode.MemberDecorate, id, i, Decoration.NonWritable)
-      }
-      return id
-    })
+    return this.intern(
+      `block ${struct.id} ${decoration} ${isReadOnly}`,
+      () => {
+        const id = this.declareStruct(struct)
+        this.writer.decorate(id, decoration)
+        for (let i = 0; isReadOnly && i < struct.members.length; i++) {
+          this.writer.decorations.emit(Opcode.MemberDecorate, id, i, Decoration.NonWritable)
+        }
+        return id
+      },
+      this.blocks,
+    )
   }
 
   image(resource: Resource): number {
@@ -97,7 +103,7 @@ export class TypeWriter {
   }
 
   sampledImage(image: number): number {
-    return this.intern(`sampled ${image}`, () => this.emit(Opcode.TypeSampledImage, image))
+    return this.unique(Opcode.TypeSampledImage, image)
   }
 
   /** For a type that is already declared. */
@@ -113,10 +119,16 @@ export class TypeWriter {
     return holds
   }
 
-  private intern(key: string, declare: () => number): number {
-    let id = this.others.get(key)
-    if (id === undefined) this.others.set(key, (id = declare()))
+  private intern(key: string, declare: () => number, known = this.others): number {
+    let id = known.get(key)
+    if (id === undefined) known.set(key, (id = declare()))
     return id
+  }
+
+  /** Only in a library can two of the IR's types be the same. */
+  private unique(opcode: Opcode, a?: number, b?: number): number {
+    if (!this.writer.options.library) return this.emit(opcode, a, b)
+    return this.intern(`${opcode} ${a} ${b}`, () => this.emit(opcode, a, b))
   }
 
   private emit(opcode: Opcode, a?: number, b?: number): number {
@@ -128,13 +140,13 @@ export class TypeWriter {
   private declare(type: Type): number {
     switch (type.kind) {
       case 'void':
-        return this.emit(Opcode.TypeVoid)
+        return this.unique(Opcode.TypeVoid)
       case 'scalar':
         return this.declareScalar(type)
       case 'vector':
-        return this.emit(Opcode.TypeVector, this.id(type.element), type.length)
+        return this.unique(Opcode.TypeVector, this.id(type.element), type.length)
       case 'matrix':
-        return this.emit(Opcode.TypeMatrix, this.id(type.element), type.length)
+        return this.unique(Opcode.TypeMatrix, this.id(type.element), type.length)
       case 'array': {
         const id = this.array(this.id(type.element), type.length)
         if (type.stride > 0) this.writer.decorate(id, Decoration.ArrayStride, type.stride)
@@ -143,27 +155,27 @@ export class TypeWriter {
       case 'struct':
         return this.declareStruct(type)
       case 'sampler':
-        return this.emit(Opcode.TypeSampler)
+        return this.unique(Opcode.TypeSampler)
       case 'accelerationStructure':
-        return this.emit(Opcode.TypeAccelerationStructureKHR)
+        return this.unique(Opcode.TypeAccelerationStructureKHR)
       case 'rayQuery':
         this.writer.features.require('RayQueryKHR')
-        return this.emit(Opcode.TypeRayQueryKHR)
+        return this.unique(Opcode.TypeRayQueryKHR)
       default:
         throw new Error(`a value of ${type.kind} type was not legalised`)
     }
   }
 
   private declareScalar(type: ScalarType): number {
-    if (type.class === 'bool') return this.emit(Opcode.TypeBool)
+    if (type.class === 'bool') return this.unique(Opcode.TypeBool)
     const isFloat = type.class === 'float'
     if (type.bits === 64) this.writer.features.require(isFloat ? 'Float64' : 'Int64')
     if (type.bits === 16) {
       this.writer.features.require(isFloat ? 'Float16' : 'Int16')
       this.has16BitScalars = true
     }
-    if (isFloat) return this.emit(Opcode.TypeFloat, type.bits)
-    return this.emit(Opcode.TypeInt, type.bits, Number(type.class === 'int'))
+    if (isFloat) return this.unique(Opcode.TypeFloat, type.bits)
+    return this.unique(Opcode.TypeInt, type.bits, Number(type.class === 'int'))
   }
 
   private declareStruct(struct: StructType): number {

@@ -1,3 +1,4 @@
+import type { CompileOptions } from '../../api/options.ts'
 import type { ErrorCode } from '../../diagnostics/codes.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Position } from '../../diagnostics/span.ts'
@@ -5,6 +6,7 @@ import type { Global, Instruction, IrFunction, Module, Resource } from '../../ir
 import { isConstant, Op } from '../../ir/ops.ts'
 import type { Type } from '../../ir/types.ts'
 import { ConstantWriter } from './constants.ts'
+import { DebugInfo } from './debug-info.ts'
 import { Features } from './features.ts'
 import { declareGlobal } from './globals.ts'
 import { checkLimit, type Limit } from './limits.ts'
@@ -20,14 +22,16 @@ const GLSL_SET = 'GLSL.std.450'
 /** Names are only hints, so a longer one is cut short instead of refused. */
 const LONGEST_NAME = 1024
 
-/** The state of one module being written. Types, constants, globals and functions are declared at their first use. */
+/** The state of one entry point being written. Types, constants, globals and functions are declared at their first use. */
 export class Writer {
   readonly module: Module
   readonly reporter: Reporter
   readonly survey: Survey
   /** Of the SPIR-V version. */
   readonly minor: number
+  readonly options: CompileOptions
   readonly optimize: boolean
+  readonly debugInfo: DebugInfo | undefined
   readonly demotes: boolean
 
   readonly sections: Sections
@@ -44,34 +48,47 @@ export class Writer {
   readonly constants: ConstantWriter
   readonly resources = new Map<Resource, DeclaredResource>()
   readonly functions = new Map<IrFunction, number>()
-  readonly instructionSets = new Map<string, number>()
+  readonly instructionSets: Map<string, number>
   /** The variables that the entry point lists. */
   readonly interfaceIds: number[] = []
   /** The sampled images of the current basic block, by the ids of their image and sampler. */
   readonly sampledImages = new Map<number, number>()
   globalCount = 0
-  bound = 1
+  bound: number
   /** Where an error is reported. */
   at: Position
 
-  constructor(module: Module, reporter: Reporter, survey: Survey, minor: number, optimize: boolean) {
+  /** In a library, it goes on with the sections of the `previous` entry point's writer. */
+  constructor(
+    module: Module,
+    reporter: Reporter,
+    survey: Survey,
+    minor: number,
+    options: CompileOptions,
+    previous?: Writer,
+  ) {
+    const { optimize = true, debugInfo } = options
     this.module = module
     this.reporter = reporter
     this.survey = survey
     this.minor = minor
+    this.options = options
     this.optimize = optimize
+    this.debugInfo = debugInfo ? (previous?.debugInfo ?? new DebugInfo(debugInfo, reporter.locator!)) : undefined
+    this.bound = previous?.bound ?? 1
+    this.instructionSets = previous?.instructionSets ?? new Map()
     this.demotes = minor >= 6 || survey.needsDemotion
     this.at = module.entry.at
-    this.sections = emptySections()
+    this.sections = previous?.sections ?? emptySections()
     this.strings = this.sections[1]
     this.names = this.sections[2]
     this.decorations = this.sections[3]
     this.declarations = this.sections[4]
     this.code = this.sections[5]
-    this.features = new Features(minor)
+    this.features = new Features(minor, previous?.features)
     this.promotion = new Promotion(module, optimize)
     this.values = new ValueTable(module.bound, this.promotion.mostNewValues)
-    this.types = new TypeWriter(this)
+    this.types = new TypeWriter(this, previous?.types)
     this.constants = new ConstantWriter(this)
   }
 

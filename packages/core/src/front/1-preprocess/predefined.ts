@@ -1,4 +1,6 @@
+import type { GlslangOptions } from '../../api/glslang-options.ts'
 import type { CompileOptions, Stage } from '../../api/options.ts'
+import { requestedMinor } from '../../api/spirv-options.ts'
 import { dialectOf } from '../../hlsl/dialect.ts'
 
 /** DXC's numbers for the kinds of shader. Ray tracing stages are compiled as a library. */
@@ -22,7 +24,6 @@ const CONSTANTS: Readonly<Record<string, number>> = {
   __DXC_VERSION_RELEASE: 0,
   __DXC_VERSION_COMMITS: 0,
   __SHADER_TARGET_MAJOR: 6,
-  __SHADER_TARGET_MINOR: 8,
   __SHADER_STAGE_PIXEL: 0,
   __SHADER_STAGE_VERTEX: 1,
   __SHADER_STAGE_GEOMETRY: 2,
@@ -36,7 +37,9 @@ const CONSTANTS: Readonly<Record<string, number>> = {
 }
 
 /** The value of a predefined macro that is the same all through a compile. */
-export function predefinedValue(name: string, options: CompileOptions): number | undefined {
+export function predefinedValue(name: string, options: CompileOptions & GlslangOptions): number | undefined {
+  // They are all DXC's, and shaders test them to tell it from glslang.
+  if (options.meansAsGlslang || options.undefines?.includes(name)) return undefined
   switch (name) {
     case '__HLSL_VERSION':
       return dialectOf(options).version
@@ -44,8 +47,10 @@ export function predefinedValue(name: string, options: CompileOptions): number |
       return options.enable16BitTypes ? 1 : undefined
     case '__SHADER_TARGET_STAGE':
       return options.stage === undefined ? undefined : (STAGE_NUMBERS[options.stage] ?? LIBRARY)
+    case '__SHADER_TARGET_MINOR':
+      return Number((options.shaderModel ?? '6.8').slice(2))
     case '__SPIRV_MINOR_VERSION__':
-      return Number((options.spirvVersion ?? '1.0').slice(2))
+      return requestedMinor(options) ?? 0
     default:
       return Object.hasOwn(CONSTANTS, name) ? CONSTANTS[name] : undefined
   }

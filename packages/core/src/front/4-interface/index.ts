@@ -51,7 +51,7 @@ export function planInterface(
   options: CompileOptions,
   reporter: Reporter,
 ): InterfacePlan {
-  const resources = planResources(program, entry.definition, reporter)
+  const resources = planResources(program, entry.definition, options, reporter)
   return { program, entry, resources, stage: planStage(program, entry, options, reporter) }
 }
 
@@ -61,9 +61,10 @@ export function settleBindings(
   used: ReadonlySet<BindingPoint>,
   options: CompileOptions & GlslangOptions,
   reporter: Reporter,
+  countersOfLibrary?: Set<string>,
 ): Bindings {
   requireSuppliable(declarations, used, entry.stage, reporter)
-  const descriptors = listDescriptors(declarations, used, reporter)
+  const descriptors = listDescriptors(declarations, used, options, reporter, countersOfLibrary)
   assignBindings(descriptors, options, reporter)
   const pushConstants = choosePushConstants(declarations, used, reporter)
   if (options.wgsl) assignWebgpuBindings(descriptors, pushConstants === undefined ? [] : [pushConstants], options)
@@ -81,7 +82,7 @@ export function reflectInterface(
   const reflected = new Map<BindingPoint, ReflectedBinding>()
   const reflection: Reflection = {
     stage: entry.stage,
-    entryPoint: entry.definition.name,
+    entryPoint: options.entryPointName ?? entry.definition.name,
     inputs,
     outputs,
     builtins,

@@ -1,6 +1,7 @@
 /** Sorts all that the application supplies into resources: loose values join `$Globals`, and structs are taken apart. */
-import type { BufferLayoutRules, CompileOptions } from '../../api/options.ts'
+import type { BufferLayoutRules, CompileOptions, RegisterClass } from '../../api/options.ts'
 import type { ResourceKind } from '../../api/reflection.ts'
+import { LIMITS } from '../../diagnostics/limits.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Span } from '../../diagnostics/span.ts'
 import type { Register } from '../../hlsl/types/annotations.ts'
@@ -26,7 +27,10 @@ import { type BindingPoint, createBindingPoint } from '../../ir/module.ts'
 import type { BufferBlock, FunctionDefinition, Program, Variable } from '../3-check/tree.ts'
 import { isUniformParameter } from './stage/index.ts'
 
-export type RegisterClass = 'b' | 't' | 's' | 'u'
+export type { RegisterClass }
+
+/** The buffer of the loose uniforms. */
+export const GLOBALS = '$Globals'
 
 export interface ResourceDeclaration extends Span {
   readonly name: string
@@ -52,6 +56,8 @@ export type UniformNode =
   | { readonly kind: 'resource'; readonly declaration: ResourceDeclaration }
   | { readonly kind: 'data'; readonly block: ResourceDeclaration; readonly field: Field }
   | { readonly kind: 'struct'; readonly slots: UniformNode[] }
+  /** An array whose elements have resources of their own. */
+  | { readonly kind: 'array'; readonly elements: UniformNode[] }
 
 export interface ResourcePlan {
   /** In the order in which they take bindings. */
@@ -59,8 +65,13 @@ export interface ResourcePlan {
   readonly nodes: Map<Variable, UniformNode>
 }
 
-export function planResources(program: Program, entry: FunctionDefinition, reporter: Reporter): ResourcePlan {
-  const planner = new Planner(reporter)
+export function planResources(
+  program: Program,
+  entry: FunctionDefinition,
+  options: CompileOptions,
+  reporter: Reporter,
+): ResourcePlan {
+  const planner = new Planner(options, reporter)
   for (const variable of program.globals) {
     const { storage, block } = variable
     if (storage === 'pushConstant' || storage === 'shaderRecord') planner.addSpecialBlock(variable, storage)
@@ -73,13 +84,15 @@ export function planResources(program: Program, entry: FunctionDefinition, repor
 const BYTES_PER_REGISTER = 16
 
 class Planner {
+  private readonly options: CompileOptions
   private readonly reporter: Reporter
   private readonly plan: ResourcePlan = { declarations: [], nodes: new Map() }
   private readonly blocks = new Map<BufferBlock | undefined, ResourceDeclaration>()
   /** Loose values, which wait because those with a `register(c…)` go first. */
   private readonly loose: { declared: Declared; node: { field: Field } }[] = []
 
-  constructor(reporter: Reporter) {
+  constructor(options: CompileOptions, reporter: Reporter) {
+    this.options = options
     this.reporter = reporter
   }
 
@@ -110,6 +123,18 @@ class Planner {
       return this.addData(part === variable ? part : { ...part, name, type }, block)
     }
     const inner = innermost(part.type) as ObjectType | StructType
+    const { dxcBindings, flattenResourceArrays } = this.options
+    const splitsElements = flattenResourceArrays || (dxcBindings && inner.kind === 'struct')
+    if (splitsElements && part.type.kind === 'array' && part.type.length > 0 && outerDimensions.length === 0) {
+      if (siblings.length + part.type.length > LIMITS.structFields) {
+        this.reporter.fail('limit-exceeded', `'${variable.name}' has more than ${LIMITS.structFields} resources`, part)
+      }
+      // The variable's own attributes are added at the resources.
+      const element = { ...part, type: part.type.element, attributes: part === variable ? NONE : part.attributes }
+      const split = (_: unknown, i: number): UniformNode =>
+        this.split(element, `${name}[${i}]`, [], variable, block, siblings)
+      return { kind: 'array', elements: Array.from({ length: part.type.length }, split) }
+    }
     const dimensions = part.type === inner ? outerDimensions : outerDimensions.concat(dimensionsOf(part.type))
     if (dimensions.lastIndexOf(0) > 0) {
       this.reporter.fail('bad-type', `only the first dimension of '${name}' can be unbounded`, part)
@@ -159,7 +184,7 @@ class Planner {
   }
 
   private addBlock(source: BufferBlock | undefined, first: Declared): ResourceDeclaration {
-    const name = source?.name ?? '$Globals'
+    const name = source?.name ?? GLOBALS
     const type = blockType(createStruct(name, source ?? first), source?.isTextureBuffer ?? false)
     const owner = source ?? {
       start: first.start,
@@ -179,7 +204,7 @@ class Planner {
       const register = registers.find(({ registerClass }) => registerClass === 'c')
       return register === undefined ? (packOffset?.bytes ?? Number.MAX_VALUE) : register.index * BYTES_PER_REGISTER
     }
-    this.loose.sort((a, b) => offsetOf(a.declared) - offsetOf(b.declared))
+    if (this.options.layout !== 'glslang') this.loose.sort((a, b) => offsetOf(a.declared) - offsetOf(b.declared))
     for (const { declared, node } of this.loose) {
       const bytes = offsetOf(declared)
       const { start, end } = declared
@@ -231,11 +256,21 @@ function declare(
   }
 }
 
-const PACKINGS: Record<BufferLayoutRules, { uniform: Packing; texture: Packing; storage: Packing }> = {
+const PACKINGS: Record<
+  BufferLayoutRules,
+  { uniform: Packing; globals?: Packing; texture: Packing; storage: Packing; pushed?: Packing }
+> = {
   vulkan: { uniform: 'relaxed140', texture: 'relaxed430', storage: 'relaxed430' },
   gl: { uniform: 'std140', texture: 'std430', storage: 'std430' },
   directx: { uniform: 'cbuffer', texture: 'cbuffer', storage: 'packed' },
   scalar: { uniform: 'packed', texture: 'packed', storage: 'packed' },
+  glslang: {
+    uniform: 'glslangUniforms',
+    globals: 'glslangGlobals',
+    texture: 'glslangStorage',
+    storage: 'glslang430',
+    pushed: 'glslangStorage',
+  },
 }
 
 /** A block's layout, or that of a structured buffer's array of elements. */
@@ -248,8 +283,10 @@ export function bufferLayoutOf(
   if (!isBlockObject(type.traits)) {
     return layoutOf(arrayOf(type.element, 0), packings.storage, (type.elementModifiers & Modifier.RowMajor) !== 0)
   }
-  if (role !== 'descriptor') return layoutOf(type.element, packings.storage, false)
-  return layoutOf(type.element, type.traits.family === 'textureBuffer' ? packings.texture : packings.uniform, false)
+  if (role !== 'descriptor') return layoutOf(type.element, packings.pushed ?? packings.storage, false)
+  if (type.traits.family === 'textureBuffer') return layoutOf(type.element, packings.texture, false)
+  const isGlobals = type.element.kind === 'struct' && type.element.name === GLOBALS
+  return layoutOf(type.element, (isGlobals && packings.globals) || packings.uniform, false)
 }
 
 export function resourceKindOf(declaration: ResourceDeclaration): ResourceKind {

@@ -9,6 +9,7 @@ import { Op } from '../../ir/ops.ts'
 import { RAY_QUERY } from '../../ir/types.ts'
 import type { Variable } from '../3-check/tree.ts'
 import { numbersOf } from '../4-interface/bindings/descriptors.ts'
+import { warnOfGlslangOffsets } from '../4-interface/glslang-offsets.ts'
 import { imageFormatOf } from '../4-interface/image-formats.ts'
 import {
   bufferLayoutOf,
@@ -48,6 +49,7 @@ export class Uniforms {
     const layout = isBlockObject(traits) ? bufferLayoutOf(type, role, options) : undefined
     const fault = (traits.family === 'structuredBuffer' ? types.bufferLayout(type) : layout)?.fault
     if (fault !== undefined) reporter.fail('bad-layout', fault.message, fault.where)
+    if (options.layout === 'glslang' && layout !== undefined) warnOfGlslangOffsets(layout, reporter)
     const handle = layout === undefined ? types.handle(type) : module.types.buffer(types.storedStruct(layout).type)
     const descriptorKind = traits.family === 'constantBuffer' ? 'uniform' : 'storage'
     const resource: Resource = {
@@ -164,7 +166,12 @@ class ResourcesPlace extends Place {
 
   protected override elementPlace(index: Instruction, type: Type): Place {
     const checked = inRange(this.context, index, (this.type as ArrayType).length)
-    return this.uniforms.placeAt(this.node, type, [...this.indices, checked])
+    const { node } = this
+    if (node.kind === 'array') {
+      const element = index.op === Op.Constant ? node.elements[index.data as number] : undefined
+      return element === undefined ? super.elementPlace(index, type) : this.uniforms.placeAt(element, type, [])
+    }
+    return this.uniforms.placeAt(node, type, [...this.indices, checked])
   }
 }
 

@@ -3,7 +3,7 @@ import type { Note } from '../../diagnostics/span.ts'
 import { Modifier } from './modifiers.ts'
 import type { NumericType } from './numeric.ts'
 import { NONE } from './structs.ts'
-import { type ArrayType, type Field, findAttribute, numericOf, type StructType, type Type } from './types.ts'
+import { type ArrayType, type Field, findAttribute, innermost, numericOf, type StructType, type Type } from './types.ts'
 
 export interface MemoryLayout {
   readonly type: Type
@@ -24,10 +24,16 @@ export interface MemberLayout {
   readonly field: Field
   readonly offset: number
   readonly layout: MemoryLayout
+  /** Where glslang puts it, if that is within the member before it, which Vulkan does not allow. */
+  readonly glslangOffset: number | undefined
 }
 
 /** `packed` is Direct3D's layout of structured and byte-address buffers: everything is aligned to its scalars. */
-export type Packing = 'std140' | 'std430' | 'relaxed140' | 'relaxed430' | 'cbuffer' | 'packed'
+type PlainPacking =
+  'std140' | 'std430' | 'relaxed140' | 'relaxed430' | 'cbuffer' | 'packed' | 'packedRows' | 'packedColumns'
+/** glslang has one for each kind of block, and two for the values in those. */
+type GlslangPacking = 'glslangUniforms' | 'glslangGlobals' | 'glslangStorage' | 'glslang140' | 'glslang430'
+export type Packing = PlainPacking | GlslangPacking
 
 interface PackingRules {
   /** A vector of two is aligned to its size, and a longer one as a vector of four. */
@@ -38,24 +44,46 @@ interface PackingRules {
   readonly aggregateAlignment: number
   /** The next member cannot use the padding at the end of an array, a matrix or a struct. */
   readonly padsEnd: boolean
+  /** A struct is as large as it would be if no member were relaxed. */
+  readonly hasStrictSize?: boolean
+  /** A member may stand in the last register of an array or a matrix, whose size has that register all the same. */
+  readonly fillsLastRegister?: boolean
+  /** How every matrix is stored, whatever its type says. */
+  readonly rowMajor?: boolean
+  /** The packing within its members, where that is another. */
+  readonly inner?: Packing
 }
 
 const REGISTER = 16
 
+const STD140 = { alignsVectors: true, relaxesMembers: false, aggregateAlignment: REGISTER, padsEnd: true }
+const STD430 = { ...STD140, aggregateAlignment: 1 }
+const PACKED = { ...STD430, alignsVectors: false }
+const RELAXED140 = { ...STD140, relaxesMembers: true }
+const RELAXED430 = { ...STD430, relaxesMembers: true }
+
 const RULES: Record<Packing, PackingRules> = {
-  std140: { alignsVectors: true, relaxesMembers: false, aggregateAlignment: REGISTER, padsEnd: true },
-  std430: { alignsVectors: true, relaxesMembers: false, aggregateAlignment: 1, padsEnd: true },
-  relaxed140: { alignsVectors: true, relaxesMembers: true, aggregateAlignment: REGISTER, padsEnd: true },
-  relaxed430: { alignsVectors: true, relaxesMembers: true, aggregateAlignment: 1, padsEnd: true },
+  std140: STD140,
+  std430: STD430,
+  relaxed140: RELAXED140,
+  relaxed430: RELAXED430,
+  glslangUniforms: { ...RELAXED140, fillsLastRegister: true, inner: 'glslang140' },
+  glslangGlobals: { ...STD140, inner: 'glslang140' },
+  glslangStorage: { ...RELAXED430, inner: 'glslang430' },
+  glslang140: { ...RELAXED140, fillsLastRegister: true, hasStrictSize: true },
+  glslang430: { ...RELAXED430, hasStrictSize: true },
   cbuffer: { alignsVectors: false, relaxesMembers: true, aggregateAlignment: REGISTER, padsEnd: false },
-  packed: { alignsVectors: false, relaxesMembers: false, aggregateAlignment: 1, padsEnd: true },
+  packed: PACKED,
+  packedRows: { ...PACKED, rowMajor: true },
+  packedColumns: { ...PACKED, rowMajor: false },
 }
 
 const structLayouts = new WeakMap<StructType, Partial<Record<Packing, MemoryLayout>>>()
 
 export function layoutOf(type: Type, packing: Packing, rowMajor: boolean): MemoryLayout {
   if (type.kind === 'array') return arrayLayout(type, packing, rowMajor)
-  if (type.kind !== 'struct') return numericLayout(type, numericOf(type), RULES[packing], rowMajor)
+  if (type.kind !== 'struct')
+    return numericLayout(type, numericOf(type), RULES[packing], RULES[packing].rowMajor ?? rowMajor)
   let known = structLayouts.get(type)
   if (known === undefined) structLayouts.set(type, (known = {}))
   return (known[packing] ??= structLayout(type, packing))
@@ -109,28 +137,53 @@ function structLayout(type: StructType, packing: Packing): MemoryLayout {
   let alignment = 1
   let next = 0
   let end = 0
+  let strictEnd = 0
   let fault: Note | undefined
   let hasExplicitOffsets = false
   for (const field of type.slots) {
-    const layout = layoutOf(field.type, packing, (field.modifiers & Modifier.RowMajor) !== 0)
+    const layout = layoutOf(field.type, rules.inner ?? packing, (field.modifiers & Modifier.RowMajor) !== 0)
     const explicit = field.packOffset?.bytes ?? findAttribute(field, 'vk::offset')?.arguments[0]
-    const offset = typeof explicit === 'number' ? explicit : firstFit(layout, next, rules)
+    let offset = typeof explicit === 'number' ? explicit : firstFit(layout, next, rules)
+    let glslangOffset: number | undefined
+    if (rules.fillsLastRegister && explicit === undefined && members.length > 0) {
+      const previous = members.at(-1)!
+      const early = firstFit(layout, next - spareBytes(previous.layout), rules)
+      if (early >= previous.offset + reservedBytes(previous.layout)) offset = early
+      else glslangOffset = early
+    }
     if (explicit !== undefined) {
       hasExplicitOffsets = true
       if (offset < 0 || offset >= 2 ** 31 || firstFit(layout, offset, rules) !== offset) {
         fault ??= { message: `'${field.name}' is not aligned at byte ${offset} in this buffer's layout`, where: field }
       }
     }
-    members.push({ field, offset, layout })
+    members.push({ field, offset, layout, glslangOffset })
     fault ??= layout.fault
     alignment = Math.max(alignment, layout.alignment)
     next = offset + layout.size
     end = Math.max(end, next)
+    strictEnd = roundUp(strictEnd, layout.alignment) + layout.size
   }
-  if (hasExplicitOffsets) fault ??= findOverlap(members)
+  if (hasExplicitOffsets) fault ??= findOverlap(members, rules)
+  if (rules.hasStrictSize) end = Math.max(end, strictEnd)
   if (end > 0) alignment = Math.max(alignment, rules.aggregateAlignment)
   const size = rules.padsEnd ? roundUp(end, alignment) : end
   return { type, size, alignment, stride: 0, rowMajor: false, element: undefined, members, fault }
+}
+
+/** How much of the end of an array or a matrix glslang offers to the next member: its last vector's lack of four. */
+function spareBytes(layout: MemoryLayout): number {
+  const numeric = numericOf(innermost(layout.type))
+  if (numeric === undefined) return 0
+  if (layout.element === undefined && isOneVector(layout, numeric)) return 0
+  return ((4 - numeric.size / vectorCount(numeric, layout.rowMajor)) * numeric.bits) / 8
+}
+
+/** The bytes in which Vulkan allows no other member. Only a column-major matrix gives up its last padding. */
+function reservedBytes(layout: MemoryLayout): number {
+  const numeric = numericOf(layout.type)
+  if (numeric === undefined || layout.rowMajor || isOneVector(layout, numeric)) return layout.size
+  return layout.size - layout.stride + (numeric.rows * numeric.bits) / 8
 }
 
 /** The first offset from `start` at which a member may stand. */
@@ -148,13 +201,14 @@ export function isOneVector(layout: MemoryLayout, type: NumericType): boolean {
   return (type.rows === 1 || type.columns === 1) && layout.size === (type.size * type.bits) / 8
 }
 
-function findOverlap(members: readonly MemberLayout[]): Note | undefined {
+function findOverlap(members: readonly MemberLayout[], rules: PackingRules): Note | undefined {
   const ordered = members.filter(({ layout }) => layout.size > 0).sort((a, b) => a.offset - b.offset)
   for (let i = 1; i < ordered.length; i++) {
     const { field, offset, layout } = ordered[i - 1]
     const later = ordered[i]
-    if (later.offset < offset + layout.size) {
-      const taken = `bytes ${offset} to ${offset + layout.size - 1}`
+    const end = offset + (rules.fillsLastRegister ? reservedBytes(layout) : layout.size)
+    if (later.offset < end) {
+      const taken = `bytes ${offset} to ${end - 1}`
       return { message: `'${later.field.name}' overlaps '${field.name}', which takes ${taken}`, where: later.field }
     }
   }

@@ -18,20 +18,26 @@ function words(text: string): string[] {
 
 function parseTable(kind: string): Map<number, GrammarRow> {
   const rows = new Map<number, GrammarRow>()
-  const spellings = GLSLANG_SPELLINGS[kind]
   for (const row of words(TABLES[kind] ?? '')) {
     const [value, name, ...operands] = row.split(',')
-    rows.set(Number(value), { name: spellings?.[name] ?? name, operands })
+    rows.set(Number(value), { name, operands })
   }
   return rows
 }
 
 /** `kind` is `Op`, an enumeration such as `Capability`, or an extended instruction set. */
-export function lookUp(kind: string, value: number): GrammarRow | undefined {
+export function lookUpAsSpecified(kind: string, value: number): GrammarRow | undefined {
   if (!Object.hasOwn(TABLES, kind)) return undefined
   let table = parsedTables.get(kind)
   if (table === undefined) parsedTables.set(kind, (table = parseTable(kind)))
   return table.get(value)
+}
+
+/** With the name that glslang prints. */
+export function lookUp(kind: string, value: number): GrammarRow | undefined {
+  const row = lookUpAsSpecified(kind, value)
+  const name = row && GLSLANG_SPELLINGS[kind]?.[row.name]
+  return name === undefined ? row : { ...row!, name }
 }
 
 let maskKinds: Set<string> | undefined

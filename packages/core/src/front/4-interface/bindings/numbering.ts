@@ -37,7 +37,9 @@ export class Numbering {
     const cursors = (this.cursors[this.spanOf(descriptor)] ??= new Map())
     const start = keyOf(descriptor.set, from)
     let binding = cursors.get(start) ?? from
-    while (this.rivalOf(descriptor, binding) !== undefined) binding++
+    for (let number = binding; number < binding + this.spanOf(descriptor); number++) {
+      if (this.owners.has(keyOf(descriptor.set, number))) binding = number + 1
+    }
     cursors.set(start, binding)
     return this.take(descriptor, binding)
   }

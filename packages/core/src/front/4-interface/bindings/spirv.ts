@@ -2,8 +2,10 @@
 import type { GlslangOptions } from '../../../api/glslang-options.ts'
 import type { CompileOptions } from '../../../api/options.ts'
 import type { Reporter } from '../../../diagnostics/reporter.ts'
-import { registerClassOf, resourceKindOf } from '../resources.ts'
+import { findAttribute } from '../../../hlsl/types/types.ts'
+import { GLOBALS, type RegisterClass, registerClassOf, resourceKindOf } from '../resources.ts'
 import { type Descriptor, HIGHEST_NUMBER, isSampler } from './descriptors.ts'
+import { shiftOf } from './from-options.ts'
 import { CLASS_SHIFTS, keyOf, Numbering } from './numbering.ts'
 
 type Options = CompileOptions & GlslangOptions
@@ -22,10 +24,10 @@ export function assignBindings(
   for (const descriptor of descriptors) placeAsDeclared(descriptor, options, reporter)
   const clashes = (a: Descriptor, b: Descriptor): boolean => !mayShare(a, b) && meeting(a, b) !== undefined
   const numbered = descriptors.filter(isNumbered)
-  const mayMove = options.bindingShift === undefined && options.bindingRules === undefined
+  const mayMove = !(options.bindingShift || options.bindingRules || options.dxcBindings || options.library)
   if (mayMove) moveByClass(numbered, clashes)
 
-  const numbering = new Numbering(() => 1)
+  const numbering = new Numbering(({ span }) => span)
   const displaced: Descriptor[] = []
   for (const sharers of groupByBinding(numbered)) {
     const staying: Descriptor[] = []
@@ -40,10 +42,22 @@ export function assignBindings(
       if (moves) displaced.push(descriptor)
       else if (descriptor.isUsed) staying.push(descriptor)
     }
-    numbering.take(sharers[0], sharers[0].point.binding)
+    for (const descriptor of sharers) numbering.take(descriptor, descriptor.point.binding)
   }
   for (const descriptor of [...displaced, ...descriptors.filter((each) => !isNumbered(each))]) {
-    descriptor.point.binding = numbering.takeFree(descriptor, descriptor.point.binding)
+    const { point, follows } = descriptor
+    if (follows === undefined) point.binding = numbering.takeFree(descriptor, point.binding)
+    else point.binding = follows.first.point.binding + follows.distance
+  }
+  if (options.globalsBinding !== undefined && (options.spirv ?? true)) warnOfGlobalsCollision(descriptors, reporter)
+}
+
+function warnOfGlobalsCollision(descriptors: readonly Descriptor[], reporter: Reporter): void {
+  const globals = descriptors.find(({ point, isUsed }) => isUsed && point.name === GLOBALS)
+  for (const descriptor of descriptors) {
+    const { point, isUsed } = descriptor
+    const isOnGlobals = isUsed && point.set === globals?.point.set && point.binding === globals.point.binding
+    if (isOnGlobals && !isNumbered(descriptor)) warnOfCollision(globals, descriptor, false, reporter)
   }
 }
 
@@ -60,12 +74,22 @@ function placeAsDeclared(descriptor: Descriptor, options: Options, reporter: Rep
     type: declaration.spelling,
     set,
   })
-  const shift = explicit === undefined && register !== undefined ? options.bindingShift?.[register.registerClass] : 0
+  const shiftedClass = shiftedClassOf(descriptor, options)
+  const shift = shiftedClass && shiftOf(options.bindingShift, shiftedClass, set)
   point.set = set
   point.binding = (explicit ?? register?.index ?? 0) + (ruleShift ?? shift ?? 0)
   if (point.binding > HIGHEST_NUMBER || set > HIGHEST_NUMBER) {
     reporter.fail('bad-binding', `the binding of '${point.name}' does not fit in 32 bits`, declaration)
   }
+}
+
+function shiftedClassOf(descriptor: Descriptor, { autoShiftBindings }: Options): RegisterClass | undefined {
+  const { declaration, explicit, register, isCounter } = descriptor
+  if (explicit !== undefined) return autoShiftBindings && declaration.name === GLOBALS ? 'b' : undefined
+  if (register === undefined) return autoShiftBindings && !isCounter ? registerClassOf(declaration.type) : undefined
+  // Such a sampler shares its texture's binding, so it must move with that.
+  const isCombined = register.registerClass === 's' && findAttribute(declaration, 'vk::combinedimagesampler')
+  return isCombined ? 't' : register.registerClass
 }
 
 /** In each group those with `vk::binding` come first, since they never move. */

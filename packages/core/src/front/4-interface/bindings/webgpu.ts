@@ -3,6 +3,7 @@ import type { CompileOptions } from '../../../api/options.ts'
 import { MOST_RESOURCE_ELEMENTS } from '../../../api/webgpu-arrays.ts'
 import type { ResourceDeclaration } from '../resources.ts'
 import { type Descriptor, isSampler } from './descriptors.ts'
+import { shiftOf } from './from-options.ts'
 import { CLASS_SHIFTS, Numbering } from './numbering.ts'
 
 const SAMPLER_MOVE = CLASS_SHIFTS.s
@@ -26,8 +27,8 @@ export function assignWebgpuBindings(
 ): void {
   const numbering = new Numbering(webgpuSpan)
   const shifts = options.bindingShift ?? CLASS_SHIFTS
-  const wantedBy = ({ explicit, register }: Descriptor): number | undefined =>
-    explicit ?? (register && register.index + (shifts[register.registerClass] ?? 0))
+  const wantedBy = ({ explicit, register, set }: Descriptor): number | undefined =>
+    explicit ?? (register && register.index + shiftOf(shifts, register.registerClass, set))
   const place = (descriptor: Descriptor, binding: number): void => {
     const { traits } = descriptor.declaration.type
     const samplerBinding = traits.isCombined ? numbering.takeFree(descriptor, binding + SAMPLER_MOVE) : binding
@@ -55,6 +56,7 @@ export function assignWebgpuBindings(
       set: 0,
       explicit: undefined,
       register: undefined,
+      span: 1,
     }
     place(descriptor, numbering.takeFree(descriptor, PUSH_CONSTANT_BINDING))
   }

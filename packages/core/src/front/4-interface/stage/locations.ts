@@ -72,15 +72,27 @@ export function assignLocations(planner: Planner, direction: Direction): void {
   }
 
   let next = 0
-  // Control points go first, so that a hull and a domain shader agree whatever the order of their parameters.
-  for (const isPatch of [false, true]) {
-    for (const variable of located) {
-      if (variable.location !== undefined || (variable.frequency === 'patch') !== isPatch) continue
-      let free = 0
-      for (; free < variable.locationCount; next++) free = taken.has(next) ? 0 : free + 1
-      variable.location = next - free
-    }
+  for (const variable of inLocationOrder(planner, direction, located)) {
+    if (variable.location !== undefined) continue
+    let free = 0
+    for (; free < variable.locationCount; next++) free = taken.has(next) ? 0 : free + 1
+    variable.location = next - free
   }
+}
+
+function inLocationOrder(
+  { options, stage }: Planner,
+  direction: Direction,
+  variables: StageVariable[],
+): StageVariable[] {
+  const isOfPatches = stage === (direction === 'input' ? 'domain' : 'hull')
+  if (options.locationOrder === 'alphabetical' || (options.locationOrder === 'dxc' && isOfPatches)) {
+    return variables.toSorted(({ semantic: a = '' }, { semantic: b = '' }) => Number(a > b) - Number(a < b))
+  }
+  // Control points go first, so that a hull and a domain shader agree whatever the order of their parameters.
+  return isOfPatches
+    ? variables.toSorted((a, b) => Number(a.frequency === 'patch') - Number(b.frequency === 'patch'))
+    : variables
 }
 
 function claimExplicitLocations(planner: Planner, located: StageVariable[]): Set<number> {

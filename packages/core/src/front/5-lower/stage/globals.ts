@@ -100,6 +100,7 @@ function bindingOf(variable: StageVariable): StageBinding {
   const isSampled = isLocated || SAMPLED_BUILTINS.includes(builtin)
   return {
     builtin,
+    semantic: variable.semantic,
     location: variable.location,
     component: variable.component,
     blendIndex: variable.blendIndex,

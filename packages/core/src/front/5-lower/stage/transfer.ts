@@ -1,7 +1,8 @@
 /** Moves values between the shapes that the HLSL declares and the stage's variables. */
+import type { CompileOptions } from '../../../api/options.ts'
 import type { EmitContext } from '../../../hlsl/emit/context.ts'
 import { assemble, buildStruct, convertValue, fieldOf, flatten, zeroOf } from '../../../hlsl/emit/convert.ts'
-import { FLOAT } from '../../../hlsl/types/numeric.ts'
+import { FLOAT, UINT } from '../../../hlsl/types/numeric.ts'
 import { type ArrayType, leafCount, numericOf, type Type } from '../../../hlsl/types/types.ts'
 import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
@@ -34,6 +35,12 @@ function widen(context: EmitContext, value: Instruction, from: Type, to: Type): 
   const given = flatten(context, value, from, [])
   const rest = [0, 0, 0, 1].slice(given.length).map((filler) => constants.int(filler))
   return assemble(context, to, [...given, ...rest])
+}
+
+/** What Vulkan's indices count from, and Direct3D's do not. */
+const BASES: Record<string, { builtin: string; option: keyof CompileOptions } | undefined> = {
+  VertexIndex: { builtin: 'BaseVertex', option: 'subtractBaseVertex' },
+  InstanceIndex: { builtin: 'BaseInstance', option: 'subtractBaseInstance' },
 }
 
 export class Transfer {
@@ -147,6 +154,11 @@ export class Transfer {
     if (variable.builtin === 'FrontFacing' && variable.semantic?.toUpperCase() === 'VFACE' && isFloat(type)) {
       const sign = builder.select(stored, builder.constants.float(1), builder.constants.float(-1))
       return adapt(context, sign, FLOAT, type)
+    }
+    const base = BASES[variable.builtin ?? '']
+    if (base !== undefined && context.options[base.option] && context.style.target === 'spirv') {
+      const { pointer } = this.globals.builtinInput(base.builtin, UINT, variable.declared.start)
+      return adapt(context, builder.binary(Op.Subtract, stored, builder.load(pointer)), UINT, type)
     }
     const readsW = variable.builtin === 'FragCoord' && leafCount(type) >= 4 && !context.options.reciprocalPositionW
     return adapt(context, readsW ? withReciprocalW(context, stored) : stored, this.globals.of(variable).type, type)

@@ -5,7 +5,7 @@ import { Op } from '../../../ir/ops.ts'
 import type { AtomicOperation } from '../../../ir/payloads.ts'
 import * as ir from '../../../ir/types.ts'
 import type { EmitContext } from '../../emit/context.ts'
-import { layoutOf } from '../../types/layout.ts'
+import { layoutOf, type MemoryLayout } from '../../types/layout.ts'
 import { concrete, FLOAT, INT, INT64, LITERAL_INT, type NumericType, UINT } from '../../types/numeric.ts'
 import type { ObjectTraits } from '../../types/objects.ts'
 import { dimensionsOf, holdsObjects, leafCount, type Type, typeName, VOID } from '../../types/types.ts'
@@ -65,8 +65,11 @@ function refuseType(name: string, type: Type): BuiltinRefusal | undefined {
   return { code: 'bad-type', message: `'${name}' needs a type of known size, made of numbers, not '${typeName(type)}'` }
 }
 
-function isRowMajor({ templateArgument, options }: BuiltinRequest): boolean {
-  return templateArgument?.rowMajor ?? options.matrixPacking === 'row'
+const RAW_PACKINGS = { row: 'packedRows', column: 'packedColumns', asDeclared: 'packed' } as const
+
+function rawLayoutOf(type: Type, { templateArgument, options }: BuiltinRequest): MemoryLayout {
+  const rowMajor = templateArgument?.rowMajor ?? options.matrixPacking === 'row'
+  return layoutOf(type, RAW_PACKINGS[options.rawMatrixPacking ?? 'asDeclared'], rowMajor)
 }
 
 /** With no `fixedType`, it is the template. */
@@ -77,12 +80,11 @@ function load(fixedType: NumericType | undefined): Method {
       if (request.argumentTypes.length === 2) return refuseStatus(name)
       if (request.argumentTypes.length !== 1) return mismatch(name, request, 'a byte offset')
       const type = fixedType ?? request.templateArgument?.type ?? UINT
-      const rowMajor = isRowMajor(request)
       return (
         refuseType(name, type) ??
         resolved(name, type, [input(UINT)], (context, call) => {
           context.requireFlattenable(leafCount(type))
-          return bytesOf(context, call).load(layoutOf(type, 'packed', rowMajor), 0)
+          return bytesOf(context, call).load(rawLayoutOf(type, request), 0)
         })
       )
     },
@@ -96,12 +98,11 @@ function store(fixedType: NumericType | undefined): Method {
       if (request.argumentTypes.length !== 2) return mismatch(name, request, '(byte offset, value)')
       const given = request.argumentTypes[1]
       const type = fixedType ?? request.templateArgument?.type ?? (given.kind === 'numeric' ? concrete(given) : given)
-      const rowMajor = isRowMajor(request)
       return (
         refuseType(name, type) ??
         resolved(name, VOID, [input(UINT), input(type)], (context, call) => {
           context.requireFlattenable(leafCount(type))
-          bytesOf(context, call).store(layoutOf(type, 'packed', rowMajor), 0, call.values[1])
+          bytesOf(context, call).store(rawLayoutOf(type, request), 0, call.values[1])
           return undefined
         })
       )

@@ -1,12 +1,10 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
-import { afterEach, beforeEach, describe, expect, test } from 'vitest'
-import { runGlslang } from '../../../test/support/glslang.ts'
-import { describeWith } from '../../../test/support/programs.ts'
-import { validateSpirv } from '../../../test/support/spirv-val.ts'
-import { disassemble, dumpTree } from '../../core/src/inspect.ts'
-import { main } from './main.ts'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { describe, expect, test } from 'vitest'
+import { disassemble, dumpTree } from '../../packages/core/src/inspect.ts'
+import { runGlslang } from '../support/glslang.ts'
+import { describeWith } from '../support/programs.ts'
+import { validateSpirv } from '../support/spirv-val.ts'
+import { hlslc, inFreshFolder, reflect, succeed, wordsOf } from './hlslc.ts'
 
 const FILES = {
   'red.frag.hlsl': 'float4 main() : SV_Target { return float4(1, 0, 0, 1); }',
@@ -17,44 +15,7 @@ const FILES = {
   'my lib/size.hlsli': '#ifndef HEIGHT\n#define HEIGHT 3\n#endif\n',
 }
 
-const home = process.cwd()
-let folder
-
-beforeEach(() => {
-  folder = mkdtempSync(join(tmpdir(), 'hlslc-'))
-  process.chdir(folder)
-  for (const [name, text] of Object.entries(FILES)) {
-    mkdirSync(dirname(name), { recursive: true })
-    writeFileSync(name, text)
-  }
-})
-
-afterEach(() => {
-  process.chdir(home)
-  rmSync(folder, { recursive: true })
-})
-
-/** In `line`, a + stands for a space within an argument. */
-async function hlslc(line, input = '') {
-  const run = { out: '', errors: '' }
-  const args = line.match(/\S+/g)?.map((argument) => argument.replaceAll('+', ' ')) ?? []
-  const status = await main(args, {
-    readInput: () => Buffer.from(input),
-    print: (text) => (run.out += text),
-    printError: (text) => (run.errors += text),
-  })
-  return { status, ...run }
-}
-
-async function succeed(line, input) {
-  const { status, out, errors } = await hlslc(line, input)
-  expect({ status, errors: status === 0 ? '' : errors }).toEqual({ status: 0, errors: '' })
-  return out
-}
-
-const reflect = async (line, input) => JSON.parse(await succeed(`--reflect ${line}`, input))
-const wordsOf = (path) => new Uint32Array(Uint8Array.from(readFileSync(path)).buffer)
-const newFiles = () => readdirSync('.').filter((name) => !(name in FILES) && name !== 'my lib')
+const newFiles = inFreshFolder(FILES)
 
 describe('outputs', () => {
   test('with no output flag it only checks', async () => {
@@ -143,10 +104,26 @@ describe('inputs', () => {
     expect((await reflect(`${flag} -S frag`, '#include "red.frag.hlsl"')).stage).toBe('fragment')
   })
 
-  test('-D selects the rules that glslang has, unless a version is given', async () => {
-    const source = '[numthreads(__HLSL_VERSION - 2000, 1, 1)] void main() {}'
-    const year = async (flags) => (await reflect(`--stdin ${flags}`, source)).workgroupSize[0]
-    expect([await year(''), await year('-D'), await year('--hlsl-version 2021 -D')]).toEqual([21, 18, 21])
+  test.each([
+    ['', '__HLSL_VERSION == 2021 && __hlsl_dx_compiler && __spirv__'],
+    ['-D', '!defined(__HLSL_VERSION) && !defined(__hlsl_dx_compiler) && !defined(__spirv__) && __LINE__'],
+    ['-D -S comp', '!defined(__SHADER_TARGET_STAGE) && !defined(__SHADER_STAGE_PIXEL)'],
+    ['--hlsl-version 2021 -D', '__HLSL_VERSION == 2021'],
+    ['-U__spirv__', '!defined(__spirv__) && __hlsl_dx_compiler'],
+    ['-U__spirv__ -D__spirv__=3', '__spirv__ == 3'],
+    ['-V -UVULKAN', '!defined(VULKAN)'],
+  ])('with "%s", %s', async (flags, condition) => {
+    const source = `#if ${condition}\n[numthreads(2, 1, 1)] void main() {}\n#endif`
+    expect((await reflect(`--stdin ${flags}`, source)).workgroupSize[0]).toBe(2)
+  })
+
+  test.each([
+    ['', true],
+    ['-D', false],
+    ['--hlsl-dx-position-w -D', true],
+  ])('with "%s", the reciprocal of FragCoord.w is taken: %s', async (flags, isTaken) => {
+    const listing = await succeed(`-H ${flags} -`, 'float main(float4 at : SV_Position) : SV_Target { return at.w; }')
+    expect(listing.includes('FDiv')).toBe(isTaken)
   })
 
   test('flags reach the compile options', async () => {
@@ -198,6 +175,28 @@ describe('failures', () => {
   ])('"%s" is refused', async (line, message) => {
     expect(await hlslc(line)).toEqual({ status: 1, out: '', errors: expect.stringContaining(message) })
     expect(newFiles()).toEqual([])
+  })
+})
+
+describe('--target-env', () => {
+  const RELAXED = 'cbuffer Data {\n  float a; float3 b; };\nfloat4 main() : SV_Target { return b.x; }'
+
+  test.each([
+    ['vulkan1.0', RELAXED, /^stdin:1:.*'Data'.*Vulkan 1\.1/],
+    ['vulkan1.0', 'uint main() : SV_Target { return WaveGetLaneIndex(); }', /needs SPIR-V 1\.3/],
+    ['vulkan1.0 --target-env spirv1.3', FILES['red.frag.hlsl'], /Vulkan 1\.0 takes SPIR-V up to 1\.0/],
+    ['vulkan1.2 --target-env spirv1.6', FILES['red.frag.hlsl'], /Vulkan 1\.2 takes SPIR-V up to 1\.5/],
+  ])('%s refuses what that Vulkan does not take', async (target, source, message) => {
+    expect(await hlslc(`--target-env ${target} -`, source)).toMatchObject({
+      status: 2,
+      errors: expect.stringMatching(message),
+    })
+    expect(newFiles()).toEqual([])
+  })
+
+  test.each(['vulkan1.1', 'spirv1.0', 'vulkan1.0 --layout gl'])('%s takes a relaxed vector', async (target) => {
+    await succeed(`--target-env ${target} -`, RELAXED)
+    expect(newFiles()).toEqual(['frag.spv'])
   })
 })
 

@@ -1,0 +1,71 @@
+/** The source and its line numbers, for tools such as RenderDoc. */
+import type { SpirvOptions } from '../../api/spirv-options.ts'
+import type { SourceFile } from '../../diagnostics/source-file.ts'
+import type { Locator } from '../../diagnostics/source-range.ts'
+import type { Position } from '../../diagnostics/span.ts'
+import { Opcode, SourceLanguage } from './numbers.generated.ts'
+import type { Writer } from './writer.ts'
+
+/** Shader model 6.0, as DXC writes it. */
+const SOURCE_VERSION = 600
+/** At four bytes for each character, this still fits in the 65,535 words of one instruction. */
+const PIECE_OF_TEXT = /.{1,65000}/gsu
+
+export class DebugInfo {
+  private readonly level: SpirvOptions['debugInfo']
+  private readonly locator: Locator
+  private readonly fileIds = new Map<string, number>()
+  /** A line holds until the next one, or the end of its basic block. */
+  private current = { file: 0, line: 0 }
+
+  constructor(level: SpirvOptions['debugInfo'], locator: Locator) {
+    this.level = level
+    this.locator = locator
+  }
+
+  forgetLine(): void {
+    this.current = { file: 0, line: 0 }
+  }
+
+  /** Lines count in the text that the module holds, whatever `#line` says. A macro's code is at its use. */
+  markLine(writer: Writer, at: Position): void {
+    if (at < 0) return
+    const range = this.locator.place(at, at)
+    const file = this.fileIds.get(range.file.name) ?? this.declareFile(writer, range.file)
+    const line = range.line + 1
+    if (this.level !== true || (file === this.current.file && line === this.current.line)) return
+    writer.code.emit(Opcode.Line, file, line, range.column + 1)
+    this.current = { file, line }
+  }
+
+  private declareFile(writer: Writer, file: SourceFile): number {
+    const { strings } = writer
+    const id = writer.newId()
+    this.fileIds.set(file.name, id)
+    strings.emit(Opcode.String, id)
+    strings.addString(relativeName(file.name, this.locator.mainFileName))
+    strings.emit(Opcode.Source, SourceLanguage.HLSL, SOURCE_VERSION, id)
+    if (this.level === 'file') return id
+    // A zero byte would end the string.
+    const pieces = file.written.replaceAll('\0', ' ').match(PIECE_OF_TEXT) ?? []
+    pieces.forEach((piece, i) => {
+      if (i > 0) strings.emit(Opcode.SourceContinued)
+      strings.addString(piece)
+    })
+    return id
+  }
+}
+
+const ABSOLUTE_PATH = /^([\\/]|[a-z][\w+.-]*:)/i
+
+/** From the shader's own folder, so that the module does not tell where the project lies. */
+function relativeName(name: string, shaderName: string): string {
+  if (!ABSOLUTE_PATH.test(name)) return name
+  const parts = name.split(/[\\/]+/)
+  const folder = shaderName.split(/[\\/]+/).slice(0, -1)
+  let shared = 0
+  while (shared < folder.length && folder[shared] === parts[shared]) shared++
+  // A way through the root would spell the absolute path.
+  if (shared <= 1) return parts.at(-1)!
+  return '../'.repeat(folder.length - shared) + parts.slice(shared).join('/')
+}
