@@ -46,6 +46,8 @@ function asCommonJs(entry: Entry): Entry {
 
 /** By their names in `dist`. */
 export const COPIED_FILES: [name: string, path: string][] = [
+  // Its decoder is bundled, since loading its many modules would take as long as loading the compiler.
+  ['exodus-bytes-license.txt', 'node_modules/@exodus/bytes/LICENSE'],
   ['client.d.ts', 'packages/unplugin/client.d.ts'],
   ['loader.d.cts', 'packages/webpack-loader/loader.d.cts'],
 ]

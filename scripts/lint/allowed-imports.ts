@@ -50,11 +50,12 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
   'core/back/glsl': { folders: [...BASICS, 'core/ir', 'core/passes', 'core/back/text'] },
 
   'core/pipeline.ts': { folders: STEPS },
-  'core/compiler.ts': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts'] },
-  'core/inspect': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts'] },
+  'core/assumed-stages.ts': { folders: [...STEPS, 'core/pipeline.ts'] },
+  'core/compiler.ts': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts', 'core/assumed-stages.ts'] },
+  'core/inspect': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts', 'core/assumed-stages.ts'] },
   'core/inspect.ts': { folders: ['core/inspect'] },
 
-  'host/files': { folders: [], packages: ['node:', CORE, 'resolve.exports'] },
+  'host/files': { folders: [], packages: ['node:', CORE, '@exodus/bytes', 'resolve.exports'] },
   'host/cache': { folders: ['host/files'], packages: ['node:', CORE] },
   'host/text': { folders: [], types: [CORE] },
   'host/module': {

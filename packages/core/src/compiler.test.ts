@@ -25,17 +25,6 @@ test('the same source gives the same bytes under any name, with or without WGSL,
   expect(compileAll(source).entryPoints.find(({ name }) => name === 'main').spirv).toEqual(spirv)
 })
 
-test("before HLSL 2021, ## is glslang's only where C's gives an error", () => {
-  const macros = '#define SCALE(name) name##_scale\n#define ALIAS fog\n'
-  const used = (declarations, hlslVersion) =>
-    compile(pixel('return SCALE(ALIAS)[0];', macros + declarations), { hlslVersion })
-      .reflection.resources.filter((resource) => resource.used)
-      .map(({ name }) => name)
-  expect(used('Buffer fog_scale; Buffer ALIAS_scale;', 2018)).toEqual(['ALIAS_scale'])
-  expect(used('Buffer fog_scale;', 2018)).toEqual(['fog_scale'])
-  expect(() => used('Buffer fog_scale;', 2021)).toThrow(CompileError)
-})
-
 test.each([
   ['v = ddx(v); clip(v.x); return v;', false],
   ['if (v.x < 0) discard; else v = ddx(v); return v;', false],

@@ -1,8 +1,9 @@
 /** `unplugin-hlsl/compiler`: pure and synchronous, with no Node import. */
 import type { SourceOptions } from './api/options.ts'
 import type { CompileAllResult, CompiledEntryPoint, CompileResult } from './api/result.ts'
+import { readEntryPoint, readEntryPoints, readLibrary, reportsOf } from './assumed-stages.ts'
 import { chooseEntryPoint, type EntryPoint, listEntryPoints } from './front/4-interface/stage/index.ts'
-import { type Analysis, analyze, generate, generateLibrary } from './pipeline.ts'
+import { type Analysis, generate, generateLibrary } from './pipeline.ts'
 import { validateOptions } from './validate-options.ts'
 
 export {
@@ -17,29 +18,29 @@ export type * from './api/glsl.ts'
 export type * from './api/options.ts'
 export type * from './api/reflection.ts'
 export type * from './api/result.ts'
+export type * from './api/scanned-sources.ts'
 
-const SOURCE_KEYS = ['fileName', 'resolveInclude', 'bindingRules', 'meansAsGlslang']
+const SOURCE_KEYS = ['fileName', 'resolveInclude', 'scannedSources', 'bindingRules', 'meansAsGlslang']
 
 /** Compiles one entry point. A fault in the shader is a `CompileError`, and one in the options a `TypeError`. */
 export function compile(source: string, options: SourceOptions = {}): CompileResult {
   validateArguments(source, options)
-  return generateChosen(analyze(source, options))
-}
-
-function generateChosen(analysis: Analysis): CompileResult {
-  const { program, options, reporter, includes } = analysis
-  const { name: _, ...compiled } = options.library
-    ? generateInLibrary(analysis)
-    : generate(analysis, chooseEntryPoint(program, options, reporter))
-  return { ...compiled, warnings: reporter.diagnostics, includes }
+  if (options.library) return compileLibrary(source, options)
+  const { analysis, entry } = readEntryPoint(source, options)
+  return resultOf(analysis, generate(analysis, entry))
 }
 
 /** `entryPoint` only chooses whose reflection is given. */
-function generateInLibrary(analysis: Analysis): CompiledEntryPoint {
-  const { program, options, reporter } = analysis
+function compileLibrary(source: string, options: SourceOptions): CompileResult {
+  const analysis = readLibrary(source, options)
   const entryPoints = generateLibrary(analysis, libraryEntries(analysis))
-  const chosen = options.entryPoint && chooseEntryPoint(program, options, reporter).definition.name
-  return entryPoints.find(({ name }) => name === chosen) ?? entryPoints[0]
+  const chosen = options.entryPoint && chooseEntryPoint(analysis.program, options, analysis.reporter).definition.name
+  return resultOf(analysis, entryPoints.find(({ name }) => name === chosen) ?? entryPoints[0])
+}
+
+function resultOf({ reporter, includes }: Analysis, entryPoint: CompiledEntryPoint): CompileResult {
+  const { name: _, ...compiled } = entryPoint
+  return { ...compiled, warnings: reporter.diagnostics, includes }
 }
 
 function libraryEntries({ program, options, reporter }: Analysis): EntryPoint[] {
@@ -49,17 +50,28 @@ function libraryEntries({ program, options, reporter }: Analysis): EntryPoint[] 
 /** Compiles every entry point of a file, reading and checking it once. */
 export function compileAll(source: string, options: SourceOptions = {}): CompileAllResult {
   validateArguments(source, options)
-  return generateAll(analyze(source, options))
-}
-
-function generateAll(analysis: Analysis): CompileAllResult {
-  const { program, options, reporter, includes } = analysis
-  const listed = listEntryPoints(program, options, reporter)
-  const entryPoints = options.library
-    ? generateLibrary(analysis, libraryEntries(analysis))
-    : listed.entryPoints.map((entry) => generate(analysis, entry, listed.entryPoints))
-  const defaultEntryPoint = listed.defaultEntryPoint?.definition.name
-  return { entryPoints, defaultEntryPoint, techniques: [], keywordSets: [], warnings: reporter.diagnostics, includes }
+  const defaults = new Set<EntryPoint | undefined>()
+  const readings = readEntryPoints(source, options, ({ program, reporter }) => {
+    const { entryPoints, defaultEntryPoint } = listEntryPoints(program, options, reporter)
+    defaults.add(defaultEntryPoint)
+    return entryPoints
+  })
+  const entryPoints = readings.flatMap(({ analysis, entryPoints: entries }) =>
+    options.library
+      ? generateLibrary(analysis, libraryEntries(analysis))
+      : entries.map((entry) => generate(analysis, entry, entries)),
+  )
+  // The only entry point of one reading is no default if another reading has more.
+  const defaultEntryPoint = readings
+    .flatMap((reading) => reading.entryPoints)
+    .find((entry) => defaults.has(entry) && (readings.length === 1 || entry.definition.name === 'main'))
+  return {
+    entryPoints,
+    defaultEntryPoint: defaultEntryPoint?.definition.name,
+    techniques: [],
+    keywordSets: [],
+    ...reportsOf(readings),
+  }
 }
 
 function validateArguments(source: string, options: SourceOptions): void {

@@ -1,5 +1,4 @@
 /** The steps of the compiler, in order. docs/architecture.md describes each. */
-import { CompileError } from './api/diagnostic.ts'
 import type { GlslangOptions } from './api/glslang-options.ts'
 import type { SourceOptions } from './api/options.ts'
 import type { CompiledEntryPoint } from './api/result.ts'
@@ -7,7 +6,7 @@ import { glslBackEnd } from './back/glsl/index.ts'
 import { spirvBackEnd, type SpirvEntryPoint, writeSpirv } from './back/spirv/index.ts'
 import { wgslBackEnd } from './back/wgsl/index.ts'
 import { Reporter } from './diagnostics/reporter.ts'
-import { preprocess, type TokenStream } from './front/1-preprocess/index.ts'
+import { preprocess, type StageAssumption } from './front/1-preprocess/index.ts'
 import { parse } from './front/2-parse/index.ts'
 import { check } from './front/3-check/index.ts'
 import type { Program } from './front/3-check/tree.ts'
@@ -33,35 +32,13 @@ export interface Analysis {
   readonly includes: string[]
 }
 
-export function analyze(source: string, options: PipelineOptions): Analysis {
+export function analyze(source: string, options: PipelineOptions, assumption?: StageAssumption): Analysis {
   const reporter = new Reporter(options.warnings)
-  const tokens = preprocess(source, options, reporter)
-  try {
-    return analyzeTokens(tokens, options, reporter)
-  } catch (error) {
-    const mayPasteAsGlslang = tokens.hasPastedArguments && (options.hlslVersion ?? 2021) < 2021
-    const retried = mayPasteAsGlslang && error instanceof CompileError ? analyzeAsGlslang(source, options) : undefined
-    if (retried === undefined) throw error
-    return retried
-  }
-}
-
-function analyzeTokens(tokens: TokenStream, options: PipelineOptions, reporter: Reporter): Analysis {
+  const tokens = preprocess(source, options, reporter, assumption)
   const declarations = parse(tokens, options, reporter)
   reporter.failIfErrors()
   const program = check(declarations, options, reporter, createEvaluator(options, reporter))
   return { program, options, reporter, includes: tokens.includes }
-}
-
-/** A shader that makes no sense with C's `##` may have been written for glslang's, which expands its operands first. */
-function analyzeAsGlslang(source: string, options: PipelineOptions): Analysis | undefined {
-  const reporter = new Reporter(options.warnings)
-  try {
-    return analyzeTokens(preprocess(source, options, reporter, true), options, reporter)
-  } catch (error) {
-    if (error instanceof CompileError) return undefined
-    throw error
-  }
 }
 
 /** SPIR-V comes first, so that a fault of the shader is not reported as something that another target lacks. */

@@ -99,6 +99,7 @@ const GLSL_RULES: Record<keyof GlslOptions, OptionRule> = {
 const SOURCE_RULES: Record<string, OptionRule> = {
   fileName: expectString,
   resolveInclude: expectFunction,
+  scannedSources: expectStore,
   includeDirs: expectFolders,
 }
 
@@ -213,9 +214,15 @@ function expectDefines(value: unknown, name: string): void {
   }
 }
 
+function expectStore(value: unknown, name: string): void {
+  const { get, set } = Object(value) as Record<string, unknown>
+  if (typeof get === 'function' && typeof set === 'function') return
+  rejectOption(value, name, "a Map, or an object with 'get' and 'set'")
+}
+
 function expectMacroBody(value: unknown, name: string): void {
-  if (typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) return
-  rejectOption(value, name, 'a string, a finite number or a boolean')
+  if (typeof value === 'string' || typeof value === 'boolean' || value === null || Number.isFinite(value)) return
+  rejectOption(value, name, 'a string, a finite number, a boolean or null')
 }
 
 function expectBindingShift(value: unknown, name: string): void {

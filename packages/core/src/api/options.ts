@@ -1,5 +1,6 @@
 import type { BindingOptions } from './binding-options.ts'
 import type { GlslOptions } from './glsl.ts'
+import type { ScannedSources } from './scanned-sources.ts'
 import type { SpirvOptions } from './spirv-options.ts'
 
 export type * from './binding-options.ts'
@@ -32,8 +33,8 @@ export interface CompileOptions extends BindingOptions, SpirvOptions {
   stage?: Stage
   /** Else `main`, else the only candidate. */
   entryPoint?: string
-  /** Macros. `true` and `false` become `1` and `0`. */
-  defines?: Record<string, string | number | boolean>
+  /** Macros. `true` and `false` become `1` and `0`. `null` is `0` too, but does not count as defined. */
+  defines?: Record<string, string | number | boolean | null>
   /** Predefined macros that are left out. */
   undefines?: readonly string[]
   /** Expand the operands of `##` before pasting them, as FXC does. Else only HLSL 2016 does so. */
@@ -105,4 +106,6 @@ export interface StageSource extends Pick<CompileOptions, 'entryPoint' | 'define
 export interface SourceOptions extends CompileOptions {
   fileName?: string
   resolveInclude?: IncludeResolver
+  /** Give the same one to every compile of a build, and each file is scanned once. */
+  scannedSources?: ScannedSources
 }

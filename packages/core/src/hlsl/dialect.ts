@@ -17,6 +17,8 @@ const AS_IN_FXC: readonly Holder[] = [2016, 'dx9']
 /** Each rule, and the dialects in which it holds. */
 const RULES = {
   // Macros
+  /** `##` expands its operands before it pastes them, as in FXC. C and DXC take them as written. */
+  expandsBeforePasting: [2016, 'glslang'],
   /** An argument that expands to `a, b` counts as two, where the macro would otherwise have too few. */
   splitsExpandedArguments: AS_IN_FXC,
 

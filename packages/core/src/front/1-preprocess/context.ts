@@ -1,46 +1,20 @@
-import type { SourceOptions } from '../../api/options.ts'
+import type { SourceOptions, Stage } from '../../api/options.ts'
 import type { ErrorCode } from '../../diagnostics/codes.ts'
 import { LIMITS } from '../../diagnostics/limits.ts'
 import { DEFAULT_FILE_NAME, type Reporter } from '../../diagnostics/reporter.ts'
-import type { Span } from '../../diagnostics/span.ts'
+import { type Span, WHOLE_FILE } from '../../diagnostics/span.ts'
+import { dialectOf } from '../../hlsl/dialect.ts'
 import { describeBadCharacter } from './characters.ts'
-import { type Inclusion, type LooseToken, looseToken } from './locations.ts'
-import { Scanner } from './scanner.ts'
+import { type LooseToken, looseToken } from './locations.ts'
+import { predefinedValue } from './predefined.ts'
 import { TokenStream } from './token-stream.ts'
 import { Token } from './token.ts'
 
-/** Reads the tokens of one inclusion of a file. */
-export class Reader {
-  readonly inclusion: Inclusion
-  readonly scanner: Scanner
-
-  constructor(inclusion: Inclusion) {
-    this.inclusion = inclusion
-    this.scanner = new Scanner(inclusion.file.text)
-  }
-
-  read(): LooseToken {
-    const { scanner } = this
-    const previousEnd = scanner.offset
-    const kind = scanner.next()
-    return this.lastToken(kind, scanner.start > previousEnd)
-  }
-
-  /** The token that the scanner has just passed. */
-  lastToken(kind: Token, followsSpace: boolean): LooseToken {
-    const { scanner } = this
-    const location = this.inclusion.base + scanner.start
-    return looseToken(kind, scanner.spelling(kind), location, undefined, followsSpace)
-  }
-
-  /** The rest of a directive. A comment that is never closed is left for the main loop to report. */
-  readLine(): LooseToken[] {
-    const tokens: LooseToken[] = []
-    let token = this.read()
-    for (; token.kind !== Token.End && token.kind !== Token.UnclosedComment; token = this.read()) tokens.push(token)
-    this.scanner.offset = this.scanner.start
-    return tokens
-  }
+/** What `__SHADER_TARGET_STAGE` stands for where the options name no stage. */
+export interface StageAssumption {
+  readonly stage: Stage
+  /** Set if the shader asks, so that its text may depend on the assumption. */
+  isUsed: boolean
 }
 
 /** What every part of the preprocessor shares during one compile. */
@@ -48,20 +22,33 @@ export class Context {
   readonly options: SourceOptions
   readonly reporter: Reporter
   readonly stream: TokenStream
-  /** FXC and glslang expand an argument before they paste it. C and DXC do not. */
   readonly expandsBeforePasting: boolean
   /** The next value of `__COUNTER__`. */
   counter = 0
   /** Work done, in tokens, beside the tokens that reached the stream. */
   private spent = 0
+  private readonly assumption: StageAssumption | undefined
 
-  constructor(options: SourceOptions, reporter: Reporter, expectedTokens: number, expandsBeforePasting: boolean) {
-    this.expandsBeforePasting = expandsBeforePasting
+  constructor(options: SourceOptions, reporter: Reporter, assumption: StageAssumption | undefined) {
+    this.expandsBeforePasting = options.legacyMacroExpansion ?? dialectOf(options).expandsBeforePasting
+    this.assumption = assumption
     this.options = options
     this.reporter = reporter
-    this.stream = new TokenStream(options.fileName ?? DEFAULT_FILE_NAME, expectedTokens)
+    this.stream = new TokenStream(options.fileName ?? DEFAULT_FILE_NAME)
     reporter.locator = this.stream
     reporter.includes = this.stream.includes
+  }
+
+  predefinedValue(name: string): number | undefined {
+    const { options, assumption } = this
+    if (name !== '__SHADER_TARGET_STAGE' || options.stage !== undefined) return predefinedValue(name, options)
+    const value = predefinedValue(name, { ...options, stage: assumption?.stage ?? 'fragment' })
+    if (value === undefined) return undefined
+    if (assumption === undefined) {
+      this.reporter.fail('entry-point', `the file tests '${name}', so preprocessing it needs the stage`, WHOLE_FILE)
+    }
+    assumption.isUsed = true
+    return value
   }
 
   span(first: LooseToken, last: LooseToken = first): Span {

@@ -1,25 +1,16 @@
 import { LIMITS } from '../../diagnostics/limits.ts'
 import { didYouMean } from '../../diagnostics/suggest.ts'
-import { emptyList } from '../../lists.ts'
-import { evaluateCondition } from './condition.ts'
-import { type Context, Reader } from './context.ts'
+import { Conditionals } from './conditionals.ts'
+import type { Context } from './context.ts'
 import { Expander } from './expander.ts'
 import { bracketedNameOf, Files, type HeaderName, headerNameOf, type LoadedFile } from './includes.ts'
 import { abbreviate } from './literals.ts'
-import { type LooseToken, looseToken, useStart } from './locations.ts'
+import { type LooseToken, useStart } from './locations.ts'
 import type { MacroTable } from './macros.ts'
 import { applyPragma } from './pragmas.ts'
+import { Reader } from './reader.ts'
 import { spell } from './substitute.ts'
 import { Token } from './token.ts'
-
-interface Conditional {
-  readonly directive: LooseToken
-  /** One of its branches has been chosen. */
-  isTaken: boolean
-  hasElse: boolean
-  /** The macro of an `#ifndef` that opens its file and has had no other branch. */
-  guard: string | undefined
-}
 
 /** A file that is being read, with the files that include it. */
 export interface OpenFile {
@@ -27,10 +18,7 @@ export interface OpenFile {
   readonly reader: Reader
   readonly parent: OpenFile | undefined
   readonly depth: number
-  readonly conditionals: Conditional[]
-  /** The length of the stream when it was opened. */
-  readonly firstPosition: number
-  directiveCount: number
+  readonly conditionals: Conditionals
 }
 
 // prettier-ignore
@@ -58,23 +46,37 @@ export class Directives {
     this.current = this.open(this.files.loadMain(source), undefined, undefined)
   }
 
-  /** The scanner is just past the `#`. Afterwards `current` may be a newly included file. */
+  /** The reader is at the `#`. Afterwards `current` may be a newly included file. */
   run(): void {
-    const { reader } = this.current
-    const { scanner } = reader
-    this.current.directiveCount++
-    scanner.stopsAtLineEnd = true
-    this.dispatch(reader.read())
-    scanner.skipLine()
-    scanner.stopsAtLineEnd = false
+    const { reader, conditionals } = this.current
+    let index = reader.at++
+    switch (reader.scanned.texts[reader.at]) {
+      case 'if':
+      case 'ifdef':
+      case 'ifndef':
+        index = conditionals.enter(index)
+        break
+      case 'elif':
+      case 'elifdef':
+      case 'elifndef':
+      case 'else':
+      case 'endif':
+        index = conditionals.nextBranch(index)
+        break
+      default:
+        this.dispatch(reader.read())
+    }
+    reader.at = reader.scanned.afterDirective(index)
   }
 
   /** Goes back to the including file. False at the end of the main file. */
   closeFile(): boolean {
     const { conditionals, parent } = this.current
-    if (conditionals.length > 0) this.failUnclosed(conditionals[conditionals.length - 1])
-    if (parent !== undefined) this.current = parent
-    return parent !== undefined
+    conditionals.requireClosed()
+    if (parent === undefined) return false
+    this.current = parent
+    this.context.stream.switchFile(parent.loaded.isOwn)
+    return true
   }
 
   private dispatch(directive: LooseToken): void {
@@ -82,22 +84,11 @@ export class Directives {
     const { reader } = this.current
     switch (directive.text) {
       case 'define':
-        return macros.define(this.readMacroName(directive), reader)
+        return this.define(macros.readName(directive, reader))
       case 'undef':
-        return macros.undefine(this.readMacroName(directive).text)
+        return macros.undefine(macros.readName(directive, reader).text)
       case 'include':
         return this.include(directive)
-      case 'if':
-      case 'ifdef':
-      case 'ifndef':
-        return this.openConditional(directive)
-      case 'elif':
-      case 'elifdef':
-      case 'elifndef':
-      case 'else':
-      case 'endif':
-        if (!this.nextBranch(directive)) this.skipBranches()
-        return
       case 'line':
         return this.setLine(directive, this.expandLine())
       case 'pragma':
@@ -117,13 +108,10 @@ export class Directives {
     context.fail('bad-directive', `unknown directive '#${name}'${didYouMean(name, DIRECTIVES)}`, directive)
   }
 
-  private readMacroName(directive: LooseToken): LooseToken {
-    const name = this.current.reader.read()
-    if (name.kind >= Token.Identifier && name.text !== 'defined') return name
-    if (name.kind === Token.Invalid) this.context.reportInvalid(name)
-    this.context.reporter.failIfErrors()
-    const at = name.kind === Token.End ? directive : name
-    return this.context.fail('bad-directive', `#${directive.text} needs the name of a macro`, at)
+  private define(name: LooseToken): void {
+    const { macros, current } = this
+    const isOff = macros.find(name.text)?.givenAs === null
+    if (!isOff || !current.conditionals.isDefaultFor(name.text)) macros.define(name, current.reader)
   }
 
   private expandLine(): LooseToken[] {
@@ -140,7 +128,8 @@ export class Directives {
   }
 
   private setLine(directive: LooseToken, tokens: readonly LooseToken[]): void {
-    const { inclusion, scanner } = this.current.reader
+    const { inclusion, scanned, at } = this.current.reader
+    const lineEnd = scanned.offsets[at]
     if (
       tokens.length === 0 ||
       !/^\d{1,10}$/.test(tokens[0].text) ||
@@ -151,23 +140,24 @@ export class Directives {
     }
     const previousName = inclusion.lineMarks.at(-1)?.shownName ?? inclusion.file.name
     inclusion.lineMarks.push({
-      offset: scanner.offset,
+      offset: lineEnd,
       // Windows paths come with their backslashes doubled or not, so these are no escapes.
       shownName: tokens.length > 1 ? tokens[1].text.slice(1, -1).replaceAll('\\\\', '\\') : previousName,
-      lineShift: Number(tokens[0].text) - (inclusion.file.pointAt(scanner.offset).line + 1),
+      lineShift: Number(tokens[0].text) - (inclusion.file.pointAt(lineEnd).line + 1),
     })
   }
 
   private include(directive: LooseToken): void {
     const { context, current } = this
     const header = this.readHeaderName(directive)
-    const loaded = this.files.require(header, current.loaded.file.name)
-    if (loaded.isOnce || (loaded.guard !== undefined && this.macros.find(loaded.guard) !== undefined)) return
+    const loaded = this.files.require(header, current.loaded.scanned.file.name)
+    const { guard, file } = loaded.scanned
+    if (loaded.isOnce || (guard !== undefined && this.macros.isPlainlyDefined(guard))) return
     if (current.depth >= LIMITS.includeDepth) {
       const message = `includes are nested more than ${LIMITS.includeDepth} deep; a file that includes itself needs #pragma once`
       context.fail('limit-exceeded', message, header.first, header.last)
     }
-    context.spend(INCLUDE_COST + Math.floor(loaded.file.text.length / CHARACTERS_PER_TOKEN), header.first)
+    context.spend(INCLUDE_COST + Math.floor(file.text.length / CHARACTERS_PER_TOKEN), header.first)
     this.current = this.open(loaded, current, header.first)
   }
 
@@ -191,110 +181,12 @@ export class Directives {
   }
 
   private open(loaded: LoadedFile, parent: OpenFile | undefined, at: LooseToken | undefined): OpenFile {
-    const { stream } = this.context
-    const reader = new Reader(stream.locations.add(loaded.file, at === undefined ? undefined : useStart(at)))
+    const { context, macros, files } = this
+    const { stream } = context
+    const reader = new Reader(loaded.scanned, stream.locations, at && useStart(at))
     const depth = parent === undefined ? 0 : parent.depth + 1
-    return { loaded, reader, parent, depth, conditionals: emptyList(), firstPosition: stream.length, directiveCount: 0 }
+    stream.reserve(loaded.scanned.tokenCount)
+    stream.switchFile(loaded.isOwn)
+    return { loaded, reader, parent, depth, conditionals: new Conditionals(context, macros, files, reader) }
   }
-
-  private openConditional(directive: LooseToken): void {
-    const { current } = this
-    const conditional: Conditional = { directive, isTaken: false, hasElse: false, guard: undefined }
-    current.conditionals.push(conditional)
-    conditional.isTaken = this.holds(directive)
-    const opensFile = current.directiveCount === 1 && current.firstPosition === this.context.stream.length
-    if (opensFile && directive.text === 'ifndef') conditional.guard = current.reader.scanner.text
-    if (!conditional.isTaken) this.skipBranches()
-  }
-
-  /** Handles `#elif`, `#else` or `#endif`, and tells whether the text after it counts. */
-  private nextBranch(directive: LooseToken): boolean {
-    const { conditionals, loaded, reader } = this.current
-    const conditional = conditionals.at(-1)
-    if (conditional === undefined)
-      this.context.fail('bad-directive', `#${directive.text} has no #if before it`, directive)
-    if (directive.text === 'endif') {
-      conditionals.pop()
-      if (conditional.guard !== undefined && reader.scanner.isLastLine()) loaded.guard = conditional.guard
-      return true
-    }
-    if (conditional.hasElse) this.context.fail('bad-directive', `#${directive.text} cannot follow #else`, directive)
-    conditional.guard = undefined
-    conditional.hasElse = directive.text === 'else'
-    if (conditional.isTaken) return false
-    return (conditional.isTaken = conditional.hasElse || this.holds(directive))
-  }
-
-  /** Passes text, without making tokens of it, up to the branch that counts or the `#endif`. */
-  private skipBranches(): void {
-    const { reader, conditionals } = this.current
-    const { scanner } = reader
-    let depth = 0
-    while (scanner.skipToDirective()) {
-      const kind = scanner.next()
-      const name = kind >= Token.Identifier ? scanner.text : ''
-      if (name === 'if' || name === 'ifdef' || name === 'ifndef') depth++
-      else if (depth > 0) depth -= name === 'endif' ? 1 : 0
-      else if (endsBranch(name) && this.nextBranch(reader.lastToken(kind, false))) return
-    }
-    this.failUnclosed(conditionals[conditionals.length - 1])
-  }
-
-  private failUnclosed({ directive }: Conditional): never {
-    this.context.fail('unterminated', `this #${directive.text} has no #endif`, directive)
-  }
-
-  private holds(directive: LooseToken): boolean {
-    const { context, macros } = this
-    if (directive.text !== 'if' && directive.text !== 'elif') {
-      const isDefined = macros.find(this.readMacroName(directive).text) !== undefined
-      return isDefined !== directive.text.endsWith('ndef')
-    }
-    const expander = new Expander(context, macros).insert(this.current.reader.readLine())
-    const tokens: LooseToken[] = []
-    for (let token = expander.next(); token !== undefined; token = expander.next()) {
-      if (token.kind === Token.Invalid) {
-        context.reportInvalid(token)
-        context.reporter.failIfErrors()
-      }
-      if (token.text === 'defined') tokens.push(answer(token, this.readDefined(token, expander)))
-      else if (token.text === '__has_include') tokens.push(answer(token, this.readHasInclude(token, expander)))
-      else tokens.push(token)
-    }
-    return evaluateCondition(context, directive, tokens)
-  }
-
-  private readDefined(operator: LooseToken, expander: Expander): boolean {
-    let name = expander.nextUnexpanded()
-    if (name?.kind === Token.LeftParen) {
-      name = expander.nextUnexpanded()
-      if (expander.nextUnexpanded()?.kind !== Token.RightParen) name = undefined
-    }
-    if (name !== undefined && name.kind >= Token.Identifier) return this.macros.find(name.text) !== undefined
-    return this.context.fail('bad-directive', "'defined' takes the name of a macro, as in 'defined(NAME)'", operator)
-  }
-
-  private readHasInclude(operator: LooseToken, expander: Expander): boolean {
-    const tokens: LooseToken[] = []
-    let token = expander.next()?.kind === Token.LeftParen ? expander.next() : undefined
-    while (token !== undefined && token.kind !== Token.RightParen) {
-      tokens.push(token)
-      token = tokens[0].kind === Token.Less ? expander.nextUnexpanded() : expander.next()
-    }
-    const header = token === undefined ? undefined : headerNameOf(tokens)
-    if (header !== undefined) return this.files.find(header, this.current.loaded.file.name) !== undefined
-    return this.context.fail(
-      'bad-directive',
-      `'__has_include' takes a path, as in '__has_include("a.hlsli")'`,
-      operator,
-    )
-  }
-}
-
-function endsBranch(name: string): boolean {
-  return name === 'endif' || name === 'else' || name === 'elif' || name === 'elifdef' || name === 'elifndef'
-}
-
-function answer(operator: LooseToken, holds: boolean): LooseToken {
-  return looseToken(Token.Number, holds ? '1' : '0', operator.location, operator.expansion, operator.followsSpace)
 }

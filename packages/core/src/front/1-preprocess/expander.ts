@@ -1,9 +1,11 @@
 import { LIMITS } from '../../diagnostics/limits.ts'
+import type { SourceRange } from '../../diagnostics/source-range.ts'
 import { dialectOf } from '../../hlsl/dialect.ts'
 import type { Context } from './context.ts'
 import { quote } from './literals.ts'
 import { type Expansion, type LooseToken, looseToken, useStart } from './locations.ts'
-import type { Macro, MacroTable } from './macros.ts'
+import { type Macro, type MacroTable, nameOf } from './macros.ts'
+import type { ParameterList } from './scanned-file.ts'
 import { substitute, withSpacing } from './substitute.ts'
 import { Token } from './token.ts'
 
@@ -50,7 +52,7 @@ export class Expander {
       const macro = this.macros.find(token.text)
       if (macro === undefined) return token
       if (macro.isActive) return paint(token)
-      if (macro.name === undefined) return this.predefined(token, macro)
+      if (macro.reader === undefined) return this.predefined(token, macro)
       if (!this.expand(token, macro)) return token
     }
   }
@@ -90,15 +92,15 @@ export class Expander {
     let last = name
     if (macro.parameters !== undefined) {
       if (!this.nextIsLeftParen()) return false
-      last = this.readArguments(name, macro, macro.parameters.size, written)
-      if (written.length < macro.parameters.size) this.splitExpandedArguments(macro, written)
-      if (!this.checkArguments(name, last, macro, macro.parameters.size, written)) return true
+      last = this.readArguments(name, macro.parameters, written)
+      if (written.length < macro.parameters.indices.size) this.splitExpandedArguments(macro.parameters, written)
+      if (!this.checkArguments(name, last, macro, written)) return true
     }
     const depth = Math.max(name.expansion?.depth ?? 0, last.expansion?.depth ?? 0) + 1
     if (depth > LIMITS.macroDepth || this.depth > LIMITS.macroDepth) {
       context.fail('limit-exceeded', `macros are nested more than ${LIMITS.macroDepth} deep`, name)
     }
-    const expansion: Expansion = { name, last, depth }
+    const expansion: Expansion = { name, last, depth, pastedMacros: undefined }
     const body = this.macros.bodyOf(macro)
     const isPlain = macro.parameters === undefined && !macro.hasPaste
     const tokens = isPlain ? this.copyBody(body, expansion) : this.fillBody(macro, body, expansion, written)
@@ -129,11 +131,11 @@ export class Expander {
     const expanded = (index: number): LooseToken[] =>
       (done[index] ??= new Expander(context, macros, undefined, depth + 1).insert(written[index]).rest())
     context.spend(body.length + 1, expansion.name)
-    return substitute({ context, macro, expansion, written, expanded }, body)
+    return substitute({ context, macros, macro, expansion, written, expanded }, body)
   }
 
   /** Returns the closing parenthesis. */
-  private readArguments(name: LooseToken, macro: Macro, count: number, written: LooseToken[][]): LooseToken {
+  private readArguments(name: LooseToken, { indices, isVariadic }: ParameterList, written: LooseToken[][]): LooseToken {
     let argument: LooseToken[] = []
     written.push(argument)
     this.readArgumentToken(name)
@@ -141,7 +143,7 @@ export class Expander {
       const token = this.readArgumentToken(name)
       if (token.kind === Token.LeftParen) depth++
       if (token.kind === Token.RightParen && depth-- === 0) return token
-      if (token.kind === Token.Comma && depth === 0 && !(macro.isVariadic && written.length === count)) {
+      if (token.kind === Token.Comma && depth === 0 && !(isVariadic && written.length === indices.size)) {
         argument = []
         written.push(argument)
       } else {
@@ -151,13 +153,13 @@ export class Expander {
     }
   }
 
-  private splitExpandedArguments(macro: Macro, written: LooseToken[][]): void {
+  private splitExpandedArguments({ indices, isVariadic }: ParameterList, written: LooseToken[][]): void {
     const { context, macros, depth } = this
-    if (macro.isVariadic || depth > LIMITS.macroDepth || !dialectOf(context.options).splitsExpandedArguments) return
+    if (isVariadic || depth > LIMITS.macroDepth || !dialectOf(context.options).splitsExpandedArguments) return
     const pieces = written.flatMap((argument) =>
       splitAtCommas(new Expander(context, macros, undefined, depth + 1).insert(argument).rest()),
     )
-    if (pieces.length === macro.parameters!.size) written.splice(0, written.length, ...pieces)
+    if (pieces.length === indices.size) written.splice(0, written.length, ...pieces)
   }
 
   /** The next token as it is written, from the source if none waits. */
@@ -170,20 +172,16 @@ export class Expander {
     return token
   }
 
-  private checkArguments(
-    name: LooseToken,
-    last: LooseToken,
-    macro: Macro,
-    count: number,
-    written: LooseToken[][],
-  ): boolean {
+  private checkArguments(name: LooseToken, last: LooseToken, macro: Macro, written: LooseToken[][]): boolean {
+    const { indices, isVariadic } = macro.parameters!
+    const count = indices.size
     if (count === 0 && written.length === 1 && written[0].length === 0) return true
-    if (macro.isVariadic && written.length === count - 1) written.push([])
+    if (isVariadic && written.length === count - 1) written.push([])
     if (written.length === count) return true
     const { context } = this
-    const least = macro.isVariadic ? count - 1 : count
-    const wanted = `${macro.isVariadic ? 'at least ' : ''}${least} argument${least === 1 ? '' : 's'}`
-    const notes = [{ message: `'${name.text}' is defined here`, where: context.span(macro.name ?? name) }]
+    const least = isVariadic ? count - 1 : count
+    const wanted = `${isVariadic ? 'at least ' : ''}${least} argument${least === 1 ? '' : 's'}`
+    const notes = [{ message: `'${name.text}' is defined here`, where: context.span(nameOf(macro) ?? name) }]
     const message = `the macro '${name.text}' takes ${wanted}, but is given ${written.length}`
     context.reporter.error('macro-arguments', message, context.span(name, last), notes)
     return false
@@ -202,12 +200,13 @@ export class Expander {
       text = String(place.line + place.lineShift)
     } else if (name.text === '__FILE__') {
       kind = Token.String
-      text = quote(context.stream.locations.place(useStart(name)).shownName)
+      text = quote(portableName(context.stream.locations.place(useStart(name))))
     } else {
       return name
     }
     // Given as an expansion, so that a diagnostic underlines the name and not the length of its value.
-    return looseToken(kind, text, name.location, { name, last: name, depth: 1 }, name.followsSpace)
+    const expansion: Expansion = { name, last: name, depth: 1, pastedMacros: undefined }
+    return looseToken(kind, text, name.location, expansion, name.followsSpace)
   }
 }
 
@@ -221,6 +220,15 @@ function splitAtCommas(tokens: readonly LooseToken[]): LooseToken[][] {
     else pieces[pieces.length - 1].push(token)
   }
   return pieces
+}
+
+/** A path from a root, a drive or a URL's scheme, or one that leaves the folder that it starts from. */
+const OUTSIDE_PATH = /^([\\/]|[a-z][\w+.-]*:|\.\.[\\/])/i
+
+/** The value of `__FILE__`. It reaches the output through `printf`, so it must not tell where the project lies. */
+function portableName({ file, shownName }: SourceRange): string {
+  if (shownName !== file.name || !OUTSIDE_PATH.test(shownName)) return shownName
+  return shownName.slice(Math.max(shownName.lastIndexOf('/'), shownName.lastIndexOf('\\')) + 1)
 }
 
 function paint(token: LooseToken): LooseToken {

@@ -1,18 +1,19 @@
 import { LIMITS } from '../../diagnostics/limits.ts'
-import { SourceFile } from '../../diagnostics/source-file.ts'
 import { type Where, WHOLE_FILE } from '../../diagnostics/span.ts'
-import type { Context, Reader } from './context.ts'
+import type { Context } from './context.ts'
 import { abbreviate } from './literals.ts'
 import type { LooseToken } from './locations.ts'
+import type { Reader } from './reader.ts'
+import { ScannedFile } from './scanned-file.ts'
 import { spell } from './substitute.ts'
 import { Token } from './token.ts'
 
 export interface LoadedFile {
-  readonly file: SourceFile
+  readonly scanned: ScannedFile
+  /** It is the shader's own file, and no other. */
+  readonly isOwn: boolean
   /** It has `#pragma once`. */
   isOnce: boolean
-  /** The macro whose `#ifndef` encloses the whole file, known once the file has been read. */
-  guard: string | undefined
 }
 
 export interface HeaderName {
@@ -23,6 +24,7 @@ export interface HeaderName {
 }
 
 const LONGEST_SHOWN_PATH = 260
+const BRACKETED_PATH = /<([^>\n]*)>/y
 
 /** The `"path"` or `<path>` that tokens spell, if they do. */
 export function headerNameOf(tokens: readonly LooseToken[]): HeaderName | undefined {
@@ -35,10 +37,10 @@ export function headerNameOf(tokens: readonly LooseToken[]): HeaderName | undefi
 }
 
 /** A path in angle brackets as it is written, since its spaces and apostrophes mean nothing to the scanner. */
-export function bracketedNameOf({ scanner, inclusion }: Reader, tokens: LooseToken[]): HeaderName | undefined {
+export function bracketedNameOf({ inclusion }: Reader, tokens: LooseToken[]): HeaderName | undefined {
   const [first] = tokens
-  const start = first.location - inclusion.base
-  const path = /^<([^>\n]*)>/.exec(scanner.source.slice(start, scanner.lineEnd(start)))?.[1]
+  BRACKETED_PATH.lastIndex = first.location - inclusion.base
+  const path = BRACKETED_PATH.exec(inclusion.file.text)?.[1]
   if (path === undefined) return undefined
   return { path, isSystem: true, first, last: tokens.find((token) => token.kind === Token.Greater) ?? first }
 }
@@ -88,11 +90,24 @@ export class Files {
     if (source.length > LIMITS.sourceLength) {
       context.reporter.fail('limit-exceeded', `${subject} is longer than ${LIMITS.sourceLength} characters`, where())
     }
-    const text = withoutEndMarks(source)
-    if (text.includes('\0')) context.reporter.fail('binary-file', `${subject} is binary, not HLSL source text`, where())
-    const loaded = { file: new SourceFile(name, text), isOnce: false, guard: undefined }
+    const scanned = this.scan(name, source)
+    if (scanned.isBinary) context.reporter.fail('binary-file', `${subject} is binary, not HLSL source text`, where())
+    if (scanned.tokenCount > LIMITS.tokens) {
+      context.reporter.fail('limit-exceeded', `${subject} has more than ${LIMITS.tokens} tokens`, where())
+    }
+    const loaded = { scanned, isOwn: header === undefined, isOnce: false }
     this.byName.set(name, loaded)
     return loaded
+  }
+
+  private scan(name: string, source: string): ScannedFile {
+    const store = this.context.options.scannedSources
+    const kept = store?.get(name)
+    // Another copy of the compiler may have filled the store, with tokens that mean something else.
+    if (kept instanceof ScannedFile && kept.source === source) return kept
+    const scanned = new ScannedFile(name, source)
+    store?.set(name, scanned)
+    return scanned
   }
 
   private checkCase(header: HeaderName, path: string, fileName: string): void {
@@ -102,10 +117,4 @@ export class Files {
     const message = `'${asked}' differs in letter case from the file '${found}'; spell it as the file is named`
     this.context.reporter.warn('include-case', message, this.context.span(header.first, header.last))
   }
-}
-
-/** Some tools end a text with the terminator of a C string, or with the end-of-file mark of DOS. */
-function withoutEndMarks(source: string): string {
-  const last = source[source.length - 1]
-  return last === '\0' || last === '\x1a' ? source.slice(0, -1) : source
 }

@@ -1,24 +1,21 @@
 import type { SourceOptions } from '../../api/options.ts'
 import { Reporter } from '../../diagnostics/reporter.ts'
 import { WHOLE_FILE } from '../../diagnostics/span.ts'
-import { Context } from './context.ts'
+import { Context, type StageAssumption } from './context.ts'
 import { Preprocessor } from './preprocessor.ts'
 import { printTokens } from './print.ts'
 import type { TokenStream } from './token-stream.ts'
 
-export type { TokenStream }
-
-const LEAST_CAPACITY = 512
-const CHARACTERS_PER_TOKEN = 4
+export type { StageAssumption, TokenStream }
 
 /** Throws a `CompileError` if there were errors, since parsing what is left would only add false ones. */
 export function preprocess(
   source: string,
   options: SourceOptions,
   reporter: Reporter,
-  expandsBeforePasting = false,
+  assumption?: StageAssumption,
 ): TokenStream {
-  const stream = scan(source, options, reporter, expandsBeforePasting)
+  const stream = scan(source, options, reporter, assumption)
   if (stream.length > 1) return stream
   const isBlank = source.trim() === ''
   const message = isBlank ? 'the file is empty' : 'the file is empty once its comments and directives are taken out'
@@ -31,12 +28,11 @@ export function preprocessToText(
   options: SourceOptions = {},
   reporter: Reporter = new Reporter(options.warnings),
 ): string {
-  return printTokens(scan(source, options, reporter, false))
+  return printTokens(scan(source, options, reporter))
 }
 
-function scan(source: string, options: SourceOptions, reporter: Reporter, expandsBeforePasting: boolean): TokenStream {
-  const expectedTokens = LEAST_CAPACITY + Math.ceil(source.length / CHARACTERS_PER_TOKEN)
-  const context = new Context(options, reporter, expectedTokens, expandsBeforePasting)
+function scan(source: string, options: SourceOptions, reporter: Reporter, assumption?: StageAssumption): TokenStream {
+  const context = new Context(options, reporter, assumption)
   new Preprocessor(context, source).run()
   reporter.failIfErrors()
   return context.stream

@@ -25,6 +25,8 @@ export interface Expansion {
   /** The closing parenthesis, or the name again. */
   readonly last: LooseToken
   readonly depth: number
+  /** By the location of a token that `##` made, the name of a macro that went into it unexpanded. */
+  pastedMacros: Map<Location, string> | undefined
 }
 
 export function looseToken(

@@ -1,28 +1,41 @@
-import { SourceFile } from '../../diagnostics/source-file.ts'
 import { Char } from './characters.ts'
-import { type Context, Reader } from './context.ts'
-import { type Inclusion, type LooseToken, looseToken } from './locations.ts'
-import { isComputedMacro, predefinedValue } from './predefined.ts'
+import type { Context } from './context.ts'
+import { type LooseToken, looseToken } from './locations.ts'
+import { isComputedMacro } from './predefined.ts'
+import { type Reader, readerOfText } from './reader.ts'
+import { KIND_BITS, type ParameterList } from './scanned-file.ts'
 import { Token } from './token.ts'
+import { BUCKET_COUNT, RESERVED_BUCKET } from './words.ts'
 
 export interface Macro {
-  /** In the `#define`. Undefined for a predefined macro. */
-  readonly name: LooseToken | undefined
-  /** By name. Undefined for an object-like macro. */
-  readonly parameters: Map<string, number> | undefined
-  /** The last parameter takes the remaining arguments. */
-  readonly isVariadic: boolean
-  /** Where the body is written. Most macros of a header are never used, so it is scanned on first use. */
-  readonly inclusion: Inclusion | undefined
-  readonly bodyOffset: number
+  /** Of the file that has the `#define`. Undefined for a predefined macro. */
+  readonly reader: Reader | undefined
+  /** The index of its name among that file's tokens. */
+  readonly nameAt: number
+  /** Undefined for an object-like macro. */
+  readonly parameters: ParameterList | undefined
+  /** Most macros of a header are never used, so the body is read on first use. */
   body: LooseToken[] | undefined
   hasPaste: boolean
   /** It is being expanded, so its name stands for itself. */
   isActive: boolean
+  /** Where the option `defines` gives it as one of these. Both make it 0, but with `null` it counts as undefined. */
+  givenAs: false | null | undefined
+}
+
+function createMacro(reader: Reader | undefined, nameAt: number, parameters: ParameterList | undefined): Macro {
+  return { reader, nameAt, parameters, body: undefined, hasPaste: false, isActive: false, givenAs: undefined }
+}
+
+/** In the `#define`. */
+export function nameOf({ reader, nameAt }: Macro): LooseToken | undefined {
+  return reader?.tokenAt(nameAt)
 }
 
 /** The macros in force. */
 export class MacroTable {
+  /** 0 for a bucket of words in which no macro was ever defined, which spares most words the look-up. */
+  readonly usedBuckets = new Uint8Array(BUCKET_COUNT)
   private readonly context: Context
   /** `null` is a predefined macro that was undefined. */
   private readonly macros = new Map<string, Macro | null>()
@@ -30,12 +43,19 @@ export class MacroTable {
 
   constructor(context: Context) {
     this.context = context
+    this.usedBuckets[RESERVED_BUCKET] = 1
   }
 
   find(name: string): Macro | undefined {
     const macro = this.macros.get(name)
     if (macro !== undefined) return macro ?? undefined
     return name.charCodeAt(0) === Char.Underscore ? this.findPredefined(name) : undefined
+  }
+
+  /** Not so for one given as `false` or `null`, whose tests have rules of their own. */
+  isPlainlyDefined(name: string): boolean {
+    const macro = this.find(name)
+    return macro !== undefined && macro.givenAs === undefined
   }
 
   undefine(name: string): void {
@@ -54,58 +74,66 @@ export class MacroTable {
   }
 
   defineFromOptions(): void {
-    const { defines } = this.context.options
-    for (const name in defines) {
-      const value = defines[name]
-      const body = typeof value === 'boolean' ? Number(value) : String(value).replace(/[\r\n]/g, ' ')
-      const reader = new Reader(this.context.stream.locations.add(new SourceFile('<defines>', `${name} ${body}`)))
-      this.define(reader.read(), reader)
+    const { options, stream } = this.context
+    for (const name in options.defines) {
+      const value = options.defines[name]
+      const body = typeof value === 'string' ? value.replace(/[\r\n]/g, ' ') : Number(value)
+      const reader = readerOfText('<defines>', `${name} ${body}`, stream.locations)
+      const macro = this.define(reader.read(), reader)
+      if (value === false || value === null) macro.givenAs = value
     }
   }
 
-  /** Reads what follows the name in a `#define`, up to its body. */
-  define(name: LooseToken, reader: Reader): void {
-    const { scanner, inclusion } = reader
-    let parameters: Map<string, number> | undefined
-    let isVariadic = false
-    if (scanner.codeAt(scanner.offset) === Char.LeftParen) {
-      parameters = new Map()
-      isVariadic = this.readParameters(name, reader, parameters)
-    }
-    const bodyOffset = scanner.offset
-    const macro = {
-      name,
-      parameters,
-      isVariadic,
-      inclusion,
-      bodyOffset,
-      body: undefined,
-      hasPaste: false,
-      isActive: false,
-    }
+  /** The name that must follow a directive such as `#define`. */
+  readName(directive: LooseToken, reader: Reader): LooseToken {
+    const name = reader.read()
+    if (name.kind >= Token.Identifier && name.text !== 'defined') return name
+    if (name.kind === Token.Invalid) this.context.reportInvalid(name)
+    this.context.reporter.failIfErrors()
+    const at = name.kind === Token.End ? directive : name
+    return this.context.fail('bad-directive', `#${directive.text} needs the name of a macro`, at)
+  }
+
+  /** The reader is just past the name. */
+  define(name: LooseToken, reader: Reader): Macro {
+    const nameAt = reader.at - 1
+    const hasParameters = reader.peek() === Token.LeftParen && !reader.followsSpace(reader.at)
+    const macro = createMacro(reader, nameAt, hasParameters ? this.parametersAt(name, reader) : undefined)
     const previous = this.macros.get(name.text)
-    if (previous?.name !== undefined && this.signature(previous) !== this.signature(macro)) {
+    if (previous?.reader !== undefined && this.signature(previous, name) !== this.signature(macro, name)) {
       const { context } = this
-      const notes = [{ message: 'the earlier definition is here', where: context.span(previous.name) }]
+      const notes = [{ message: 'the earlier definition is here', where: context.span(nameOf(previous)!) }]
       const message = `the macro '${name.text}' is redefined; #undef it first`
       context.reporter.warn('macro-redefined', message, context.span(name), notes)
     }
     this.macros.set(name.text, macro)
+    this.usedBuckets[reader.scanned.codes[nameAt] >> KIND_BITS] = 1
+    return macro
   }
 
   bodyOf(macro: Macro): LooseToken[] {
-    if (macro.body !== undefined || macro.inclusion === undefined) return macro.body ?? []
-    const reader = new Reader(macro.inclusion)
-    reader.scanner.offset = macro.bodyOffset
-    reader.scanner.stopsAtLineEnd = true
-    const body = reader.readLine()
+    if (macro.body !== undefined || macro.reader === undefined) return macro.body ?? []
+    const body = macro.reader.lineFrom(macro.parameters?.end ?? macro.nameAt + 1)
     for (let i = 0; i < body.length; i++) {
       if (body[i].kind !== Token.HashHash) continue
       macro.hasPaste = true
-      if (i === 0 || i === body.length - 1)
+      if (i === 0 || i === body.length - 1) {
         this.context.fail('bad-directive', "'##' needs a token on each side", body[i])
+      }
     }
     return (macro.body = body)
+  }
+
+  private parametersAt(name: LooseToken, reader: Reader): ParameterList {
+    const { at, scanned } = reader
+    let list = scanned.parameterLists.get(at)
+    if (list === undefined) {
+      const indices = new Map<string, number>()
+      const isVariadic = this.readParameters(name, reader, indices)
+      list = { indices, isVariadic, end: reader.at }
+      scanned.parameterLists.set(at, list)
+    }
+    return list
   }
 
   /** Whether the macro is variadic. */
@@ -134,26 +162,18 @@ export class MacroTable {
     }
   }
 
-  private signature(macro: Macro): string {
-    const parameters = macro.parameters === undefined ? '' : `(${[...macro.parameters.keys()].join()})`
+  private signature(macro: Macro, redefined: LooseToken): string {
+    const parameters = macro.parameters === undefined ? '' : `(${[...macro.parameters.indices.keys()].join()})`
     const body = this.bodyOf(macro)
-    if (macro.name !== undefined) this.context.spend(body.length, macro.name)
+    this.context.spend(body.length, redefined)
     return `${parameters}=${body.map((token) => token.text).join(' ')}`
   }
 
   private findPredefined(name: string): Macro | undefined {
-    const value = predefinedValue(name, this.context.options)
+    const value = this.context.predefinedValue(name)
     if (value === undefined && !isComputedMacro(name)) return undefined
-    const macro: Macro = {
-      name: undefined,
-      parameters: undefined,
-      isVariadic: false,
-      inclusion: undefined,
-      bodyOffset: 0,
-      body: value === undefined ? undefined : [looseToken(Token.Number, String(value), 0, undefined, false)],
-      hasPaste: false,
-      isActive: false,
-    }
+    const macro = createMacro(undefined, 0, undefined)
+    if (value !== undefined) macro.body = [looseToken(Token.Number, String(value), 0, undefined, false)]
     this.macros.set(name, macro)
     return macro
   }

@@ -105,7 +105,7 @@ test.each([
   'defined A && defined(A) && !defined B && IS_A',
   '__has_include("plain") && __has_include(<dir/deep>) && !__has_include("none") && defined __has_include',
   '__HLSL_VERSION == 2021 && __spirv__ && __hlsl_dx_compiler && __SHADER_TARGET_MAJOR == 6',
-  '!defined __SHADER_TARGET_STAGE && !defined __HLSL_ENABLE_16_BIT',
+  '!defined __HLSL_ENABLE_16_BIT',
 ])('#if %s holds', (condition) => {
   expect(tokens(`#define A 0\n#define IS_A defined(A)\n#if ${condition}\nyes\n#else\nno\n#endif`)).toBe('yes')
 })

@@ -1,13 +1,13 @@
 import { LIMITS } from '../../diagnostics/limits.ts'
-import { SourceFile } from '../../diagnostics/source-file.ts'
-import { Char } from './characters.ts'
-import { type Context, Reader } from './context.ts'
+import type { Context } from './context.ts'
 import { Directives } from './directives.ts'
 import { Expander, type TokenSource } from './expander.ts'
 import { unquote } from './literals.ts'
 import { type LooseToken, useStart } from './locations.ts'
 import { MacroTable } from './macros.ts'
 import { applyPragma } from './pragmas.ts'
+import { type Reader, readerOfText } from './reader.ts'
+import { KIND_BITS, KIND_MASK } from './scanned-file.ts'
 import { Token } from './token.ts'
 
 /** The main loop: it copies tokens from the files to the stream, and hands over at a directive or a macro. */
@@ -29,14 +29,14 @@ export class Preprocessor implements TokenSource {
     const { context, directives } = this
     for (;;) {
       const { reader } = directives.current
-      const kind = this.copyPlainTokens(reader)
+      this.copyPlainTokens(reader)
+      const kind = reader.peek()
       if (kind === Token.End) {
         if (!directives.closeFile()) break
-      } else if (kind === Token.Hash && reader.scanner.startsLine) {
+      } else if (kind === Token.Directive) {
         directives.run()
       } else {
-        const { source, start } = reader.scanner
-        const token = reader.lastToken(kind, start > 0 && source.charCodeAt(start - 1) <= Char.Space)
+        const token = reader.read()
         context.spend(1, token)
         this.expand(token)
       }
@@ -45,32 +45,33 @@ export class Preprocessor implements TokenSource {
   }
 
   readToken(): LooseToken {
-    for (;;) {
-      const { reader } = this.directives.current
-      const token = reader.read()
-      if (token.kind === Token.UnclosedComment) this.context.reportInvalid(token)
-      if (token.kind !== Token.Hash || !reader.scanner.startsLine) return token
-      this.directives.run()
-    }
+    const { directives } = this
+    while (directives.current.reader.peek() === Token.Directive) directives.run()
+    const token = directives.current.reader.read()
+    if (token.kind === Token.UnclosedComment) this.context.reportInvalid(token)
+    return token
   }
 
   nextIsLeftParen(): boolean {
-    return this.directives.current.reader.scanner.nextIsLeftParen()
+    return this.directives.current.reader.peek() === Token.LeftParen
   }
 
-  /** Returns the kind of the first token that needs more than copying. Nearly all the time is spent here. */
-  private copyPlainTokens({ scanner, inclusion }: Reader): Token {
+  /** Stops at the first token that needs more than copying. */
+  private copyPlainTokens(reader: Reader): void {
     const { macros } = this
+    const { usedBuckets } = macros
     const { stream } = this.context
-    const { base } = inclusion
-    for (let room = LIMITS.tokens - stream.length; ; room--) {
-      const kind = scanner.next()
-      if (kind >= Token.Identifier) {
-        if (macros.find(scanner.text) !== undefined) return kind
-      } else if (kind < Token.Number || kind === Token.Hash) return kind
-      if (room <= 0) return kind
-      stream.push(kind, scanner.text, base + scanner.start)
+    const { codes, texts } = reader.scanned
+    const limit = reader.at + LIMITS.tokens - stream.length
+    let end = reader.at
+    for (; end < limit; end++) {
+      const code = codes[end]
+      const kind = code & KIND_MASK
+      if (kind < Token.Number) break
+      if (kind >= Token.Identifier && usedBuckets[code >> KIND_BITS] !== 0 && macros.find(texts[end])) break
     }
+    stream.copy(reader.scanned, reader.at, end, reader.inclusion.base)
+    reader.at = end
   }
 
   private expand(first: LooseToken): void {
@@ -99,9 +100,9 @@ export class Preprocessor implements TokenSource {
     if (operand.length !== 3 || operand[1].kind !== Token.String) {
       context.fail('bad-directive', "'_Pragma' takes one string in parentheses", name)
     }
-    const file = new SourceFile('<_Pragma>', unquote(operand[1].text))
-    context.spend(file.text.length, name)
-    const reader = new Reader(context.stream.locations.add(file, useStart(name)))
+    const text = unquote(operand[1].text)
+    context.spend(text.length, name)
+    const reader = readerOfText('<_Pragma>', text, context.stream.locations, useStart(name))
     applyPragma(context, macros, this.directives.current.loaded, reader.readLine())
   }
 }

@@ -10,6 +10,21 @@ const NUMBER = /\d+[xX]\w*|\d*(?:\.(?![xr])(?:#(?=INF))?)?\w*(?:(?<=[eE])[+-]\w*
 /** Matches the characters that cannot end a string or a character literal. */
 const PLAIN_CHARACTERS = /[^"'\\\n]*/y
 
+/** In Shift-JIS, 0x5C can be the second byte of a character. Read as `\`, it would add the next line to a comment. */
+const TRAIL_BYTE_AT_LINE_END = /(?<=[\u0080-\uffff])\\(?=[ \t]*[\r\n])/g
+/** Stands for the bytes of a file that were not UTF-8. */
+const REPLACEMENT = '\uFFFD'
+
+export function withoutTrailBytes(source: string): string {
+  return source.includes(REPLACEMENT) ? source.replace(TRAIL_BYTE_AT_LINE_END, REPLACEMENT) : source
+}
+
+/** Some tools end a text with the terminator of a C string, or with the end-of-file mark of DOS. */
+export function withoutEndMarks(source: string): string {
+  const last = source[source.length - 1]
+  return last === '\0' || last === '\x1a' ? source.slice(0, -1) : source
+}
+
 /** Cuts one text into tokens. It allocates nothing for a token but the text of a literal. */
 export class Scanner {
   readonly source: string
@@ -19,12 +34,12 @@ export class Scanner {
   offset = 0
   /** Of the last token, unless it is a punctuator. */
   text = ''
+  /** Of the last word. */
+  hash = 0
   /** Whether the last token is the first of its line. */
   startsLine = true
   /** In a directive, the end of the line is the end. */
   stopsAtLineEnd = false
-  /** No block comment opens between the offset that was last asked about and this one. */
-  private nextBlockComment = -1
   private readonly longer = longerPunctuators()
 
   constructor(source: string) {
@@ -73,6 +88,7 @@ export class Scanner {
     }
     const word = internWord(source, start, at, hash)
     this.text = word.text
+    this.hash = hash
     this.offset = at
     return word.kind
   }
@@ -83,71 +99,8 @@ export class Scanner {
     return isPunctuator(kind) ? spellPunctuator(kind) : this.text
   }
 
-  nextIsLeftParen(): boolean {
-    const { offset } = this
-    const kind = this.next()
-    this.offset = offset
-    return kind === Token.LeftParen
-  }
-
-  /** From within a directive, whether no token follows its line. */
-  isLastLine(): boolean {
-    this.skipLine()
-    const { offset } = this
-    this.stopsAtLineEnd = false
-    const kind = this.next()
-    this.stopsAtLineEnd = true
-    this.offset = offset
-    return kind === Token.End
-  }
-
-  /** Moves to the line feed that ends this line, or to the start of a comment that is never closed. */
-  skipLine(): void {
-    const end = this.lineEnd(this.offset)
-    if (!this.hasBlockCommentBefore(end)) {
-      this.offset = end
-      return
-    }
-    const { stopsAtLineEnd } = this
-    this.stopsAtLineEnd = true
-    let kind = this.next()
-    while (kind !== Token.End && kind !== Token.UnclosedComment) kind = this.next()
-    this.offset = this.start
-    this.stopsAtLineEnd = stopsAtLineEnd
-  }
-
-  /** From within a directive, passes whole lines up to one that starts with `#`. False at the end of the text. */
-  skipToDirective(): boolean {
-    const { source } = this
-    for (;;) {
-      this.skipLine()
-      if (this.codeAt(this.offset) !== Char.LineFeed) return false
-      let at = this.offset + 1
-      let code = this.codeAt(at)
-      while (code === Char.Space || code === Char.Tab) code = this.codeAt(++at)
-      this.offset = at
-      if (code !== Char.Hash && !(code === Char.Slash && source.startsWith('/*', at))) continue
-      const kind = this.next()
-      if (kind === Token.Hash) return true
-      this.offset = this.start
-    }
-  }
-
-  codeAt(offset: number): number {
+  private codeAt(offset: number): number {
     return offset < this.source.length ? this.source.charCodeAt(offset) : 0
-  }
-
-  lineEnd(from: number): number {
-    const end = this.source.indexOf('\n', from)
-    return end < 0 ? this.source.length : end
-  }
-
-  private hasBlockCommentBefore(end: number): boolean {
-    if (this.nextBlockComment < this.offset) {
-      const found = this.source.indexOf('/*', this.offset)
-      this.nextBlockComment = found < 0 ? this.source.length : found
-    }
-    return this.nextBlockComment < end
   }
 
   /** The longest punctuator here, or else a literal. */

@@ -1,13 +1,14 @@
 import type { Context } from './context.ts'
 import { abbreviate, escapeQuotes } from './literals.ts'
 import { type Expansion, type LooseToken, looseToken } from './locations.ts'
-import type { Macro } from './macros.ts'
+import type { Macro, MacroTable } from './macros.ts'
 import { Scanner } from './scanner.ts'
 import { Token } from './token.ts'
 
 /** One use of a macro, whose body is being filled in. */
 export interface Invocation {
   readonly context: Context
+  readonly macros: MacroTable
   readonly macro: Macro
   readonly expansion: Expansion
   readonly written: readonly LooseToken[][]
@@ -25,6 +26,7 @@ export function spell(tokens: readonly LooseToken[], textOf = (token: LooseToken
 /** Replaces the parameters in `body`, and applies `#`, `##` and `__VA_OPT__`. */
 export function substitute(invocation: Invocation, body: readonly LooseToken[]): LooseToken[] {
   const { context, macro, expansion, written } = invocation
+  const isVariadic = macro.parameters?.isVariadic ?? false
   const result: LooseToken[] = []
   let isPasting = false
   let isLeftEmpty = false
@@ -36,19 +38,18 @@ export function substitute(invocation: Invocation, body: readonly LooseToken[]):
     }
     const isStringified = token.kind === Token.Hash && macro.parameters !== undefined
     const operand = isStringified ? (body[++i] ?? token) : token
-    const parameter = operand.kind >= Token.Identifier ? macro.parameters?.get(operand.text) : undefined
+    const parameter = operand.kind >= Token.Identifier ? macro.parameters?.indices.get(operand.text) : undefined
     let piece: readonly LooseToken[]
     if (parameter !== undefined) {
       const isPasted = isPasting || (i + 1 < body.length && body[i + 1].kind === Token.HashHash)
       const isWritten = isStringified || (isPasted && !context.expandsBeforePasting)
-      context.stream.hasPastedArguments ||= isPasted
       piece = isWritten ? written[parameter] : invocation.expanded(parameter)
       // The common extension `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no arguments.
-      if (isPasting && macro.isVariadic && parameter === written.length - 1 && body[i - 2].kind === Token.Comma) {
+      if (isPasting && isVariadic && parameter === written.length - 1 && body[i - 2].kind === Token.Comma) {
         if (piece.length === 0) result.pop()
         isPasting = false
       }
-    } else if (macro.isVariadic && operand.text === '__VA_OPT__') {
+    } else if (isVariadic && operand.text === '__VA_OPT__') {
       const close = endOfOption(context, body, i)
       const hasArguments = invocation.expanded(written.length - 1).length > 0
       piece = hasArguments ? substitute(invocation, body.slice(i + 2, close)) : []
@@ -109,7 +110,7 @@ function paste(
   at: LooseToken,
   result: LooseToken[],
 ): void {
-  const { context, expansion } = invocation
+  const { context, macros, expansion } = invocation
   const text = left.text + right.text
   context.spend(text.length, expansion.name)
   if (text.startsWith('//') || text.startsWith('/*')) {
@@ -118,6 +119,13 @@ function paste(
       `pasting makes '${abbreviate(text)}', but a macro cannot make a comment`,
       expansion.name,
     )
+  }
+  // The tokens of the body belong to this expansion, and those of an argument do not.
+  const unexpanded = [left, right].find((token) => token.expansion !== expansion && macros.find(token.text))
+  const pastedMacro = unexpanded?.text ?? expansion.pastedMacros?.get(left.location)
+  if (pastedMacro !== undefined && !context.expandsBeforePasting) {
+    expansion.pastedMacros ??= new Map()
+    expansion.pastedMacros.set(at.location, pastedMacro)
   }
   const scanner = new Scanner(text)
   const kind = scanner.next()

@@ -1,8 +1,10 @@
 import type { DiagnosticNote } from '../../api/diagnostic.ts'
+import { lastAtOrBefore } from '../../diagnostics/source-file.ts'
 import { type Locator, noteAt, type SourceRange } from '../../diagnostics/source-range.ts'
 import { type Position, WHOLE_FILE } from '../../diagnostics/span.ts'
 import { emptyList } from '../../lists.ts'
 import { type Location, Locations, type LooseToken, looseToken, useEnd, useStart } from './locations.ts'
+import { KIND_MASK, type ScannedFile } from './scanned-file.ts'
 import { isPunctuator, spellPunctuator, Token } from './token.ts'
 
 /** A `#pragma` that the preprocessor leaves to later steps. It stands before the token at `position`. */
@@ -24,36 +26,45 @@ const FIRST_MARK: Position = WHOLE_FILE - 1
 /** The preprocessor's output, as parallel arrays that a `Position` indexes. The last token is `End`. */
 export class TokenStream implements Locator {
   readonly mainFileName: string
-  kinds: Uint8Array
-  /** Of words and literals. What a punctuator has here means nothing. */
+  length = 0
+  kinds = new Uint8Array(0)
+  /** As written. `spelling` also knows what the parser has left of a `>>`. */
   readonly texts = emptyList<string>()
   /** The names of the included files, each once, in order of first use. */
   readonly includes: string[] = []
   readonly pragmas: Pragma[] = []
   readonly matrixPackings: MatrixPacking[] = []
   readonly locations = new Locations()
-  hasPastedArguments = false
+  /** Where each run of tokens from included files starts and ends, in turn. */
+  private readonly includedBounds: Position[] = []
   /** A location, or the complement of an index into `expanded`. */
-  private origins: Int32Array
+  private origins = new Int32Array(0)
   private readonly expanded = emptyList<LooseToken>()
   private readonly marks: LooseToken[] = []
 
-  constructor(mainFileName: string, capacity: number) {
+  constructor(mainFileName: string) {
     this.mainFileName = mainFileName
-    this.kinds = new Uint8Array(capacity + LOOK_AHEAD)
-    this.origins = new Int32Array(capacity)
-  }
-
-  get length(): number {
-    return this.texts.length
   }
 
   push(kind: Token, text: string, origin: Location): void {
-    const index = this.texts.length
-    if (index === this.origins.length) this.grow()
+    this.reserve(1)
+    const index = this.length++
     this.kinds[index] = kind
     this.origins[index] = origin
-    this.texts.push(text)
+    this.texts[index] = text
+  }
+
+  /** Adds tokens of a file as they are. `base` is the location of its first character. */
+  copy({ codes, texts, offsets }: ScannedFile, start: number, end: number, base: Location): void {
+    this.reserve(end - start)
+    const { kinds, origins, texts: ownTexts } = this
+    let index = this.length
+    for (let i = start; i < end; i++, index++) {
+      kinds[index] = codes[i] & KIND_MASK
+      origins[index] = base + offsets[i]
+      ownTexts[index] = texts[i]
+    }
+    this.length = index
   }
 
   pushLoose(token: LooseToken): void {
@@ -91,8 +102,17 @@ export class TokenStream implements Locator {
       : position
   }
 
-  isIncluded(position: Position): boolean {
-    return this.locations.inclusionOf(useStart(this.tokenAt(position))).includedAt !== undefined
+  /** Notes that the tokens from here on come from the shader's own file, or from another. */
+  switchFile(isOwn: boolean): void {
+    const wasOwn = this.includedBounds.length % 2 === 0
+    if (isOwn !== wasOwn) this.includedBounds.push(this.length)
+  }
+
+  /** Whether all of these tokens come from included files. */
+  isIncluded(start: Position, end: Position = start): boolean {
+    const bounds = this.includedBounds
+    const index = lastAtOrBefore(bounds, start, (bound) => bound)
+    return index % 2 === 0 && end < (bounds[index + 1] ?? Infinity)
   }
 
   /** Slow: it is for diagnostics and printing. */
@@ -125,6 +145,8 @@ export class TokenStream implements Locator {
     const { locations } = this
     const macros: [Location, string][] = []
     let token = this.tokenAt(position)
+    const pasted = token.expansion?.pastedMacros?.get(token.location)
+    if (pasted !== undefined) macros.push([token.location, describePaste(pasted)])
     for (; token.expansion !== undefined; token = token.expansion.name) {
       macros.push([token.location, `in the macro '${token.expansion.name.text}'`])
     }
@@ -138,14 +160,21 @@ export class TokenStream implements Locator {
       .map(([at, message]) => noteAt(locations.place(at), message))
   }
 
-  private grow(): void {
+  /** Makes room for so many more tokens. */
+  reserve(count: number): void {
     const { kinds, origins } = this
-    const capacity = origins.length * 4
+    if (this.length + count <= origins.length) return
+    const capacity = Math.max(this.length + count, origins.length * 2)
     this.kinds = new Uint8Array(capacity + LOOK_AHEAD)
     this.kinds.set(kinds)
     this.origins = new Int32Array(capacity)
     this.origins.set(origins)
   }
+}
+
+function describePaste(macro: string): string {
+  const cure = 'pass it through another macro first, or set hlslVersion to 2016'
+  return `'##' pastes the name of the macro '${macro}', not its value; ${cure}`
 }
 
 function keepEnds<T>(trail: T[]): T[] {

@@ -6,6 +6,8 @@ export enum Token {
   /** A character that HLSL has no use for, or a quote that is never closed. */
   Invalid,
   UnclosedComment,
+  /** The `#` that starts a line. */
+  Directive,
   Number,
   String,
   Character,

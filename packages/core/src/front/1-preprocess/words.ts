@@ -1,9 +1,19 @@
+import { Char } from './characters.ts'
 import { KEYWORDS, Token } from './token.ts'
 
 export interface Word {
   readonly text: string
   readonly kind: Token
   readonly hash: number
+}
+
+export const BUCKET_COUNT = 4096
+/** Of the words that start with an underscore, as those of all predefined macros do. */
+export const RESERVED_BUCKET = 0
+
+/** A small number that is always the same for the same word. */
+export function bucketOf(text: string, hash: number): number {
+  return text.charCodeAt(0) === Char.Underscore ? RESERVED_BUCKET : (hash ^ (hash >> 12)) & (BUCKET_COUNT - 1)
 }
 
 const SLOTS = 8192

@@ -1,7 +1,7 @@
 import type { SourceOptions, Stage } from '../../api/options.ts'
-import { chooseEntryPoint, planStage } from '../../front/4-interface/stage/index.ts'
+import { readEntryPoint } from '../../assumed-stages.ts'
+import { planStage } from '../../front/4-interface/stage/index.ts'
 import type { StagePlan } from '../../front/4-interface/stage/plan.ts'
-import { analyze } from '../../pipeline.ts'
 import { ExpressionPrinter } from './expressions.ts'
 import { node, renderTree } from './nodes.ts'
 import { printFunction, printInitializers } from './statements.ts'
@@ -22,8 +22,8 @@ const STAGE_NAMES: Partial<Record<Stage, string>> = {
  * for the file, and once more for the linked stage.
  */
 export function dumpTree(source: string, options: SourceOptions = {}): string {
-  const { program, reporter } = analyze(source, options)
-  const entry = chooseEntryPoint(program, options, reporter)
+  const { analysis, entry } = readEntryPoint(source, options)
+  const { program, reporter } = analysis
   const plan = planStage(program, entry, options, reporter)
   const variables = new VariablePrinter(program)
   const expressions = new ExpressionPrinter(entry.definition, variables)
