@@ -17,6 +17,9 @@ export const IN_BOTH_FORMATS: Entry[] = [
   { source: 'packages/core/src/compiler.ts', output: 'compiler.js', kind: 'portable', minify: true, typed: true },
   { source: 'packages/host/src/node.ts', output: 'node.js', kind: 'node', minify: true, typed: true },
   { source: 'packages/runtime/src/index.ts', output: 'runtime.js', kind: 'portable', typed: true },
+  { source: 'packages/runtime/src/webgpu/index.ts', output: 'webgpu.js', kind: 'portable', typed: true },
+  { source: 'packages/runtime/src/webgl/index.ts', output: 'webgl.js', kind: 'portable', typed: true },
+  { source: 'packages/runtime/src/webgl/states/index.ts', output: 'webgl-states.js', kind: 'portable', typed: true },
 ]
 
 export const ENTRIES: Entry[] = [
@@ -28,7 +31,6 @@ export const ENTRIES: Entry[] = [
   { source: 'packages/host/src/register.ts', output: 'register.js', kind: 'node', typed: true },
   { source: 'packages/host/src/register-hooks.ts', output: 'register-hooks.js', kind: 'node', typed: false },
   { source: 'packages/host/src/jest.ts', output: 'jest.js', kind: 'node', typed: true },
-  { source: 'packages/runtime/src/webgpu/index.ts', output: 'webgpu.js', kind: 'portable', typed: true },
   { source: 'packages/vite-plugin/src/index.ts', output: 'vite.js', kind: 'node', typed: true },
   asCommonJs({ source: 'packages/webpack-loader/src/index.ts', output: 'loader.js', kind: 'loader', typed: false }),
   { source: 'packages/index.ts', output: 'index.js', kind: 'node', typed: true },

@@ -7,7 +7,7 @@ import { buildSync } from 'esbuild'
 import ts from 'typescript'
 import { expect, onTestFinished, test } from 'vitest'
 import { compileAll } from '../../core/src/compiler.ts'
-import { declarationsText } from '../../host/src/module/declarations.ts'
+import { declarationsText } from '../../host/src/text/declarations.ts'
 
 const pathOf = (entry) => fileURLToPath(new URL(entry, import.meta.url))
 
@@ -94,7 +94,7 @@ test("a shader's generated types reach its resource names and buffer members", (
     ...RIGHT,
     ...WRONG,
   ]
-  writeFileSync(join(folder, 'mesh.d.ts'), declarationsText(compileAll(SHADER, { wgsl: true }), true))
+  writeFileSync(join(folder, 'mesh.d.ts'), declarationsText({ plain: compileAll(SHADER, { wgsl: true, glsl: true }) }))
   writeFileSync(join(folder, 'app.ts'), app.join('\n'))
 
   const program = ts.createProgram([join(folder, 'app.ts')], {
