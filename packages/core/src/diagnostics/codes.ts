@@ -42,8 +42,10 @@ export type ErrorCode =
   | 'bad-layout'
   | 'bad-location'
   | 'bad-semantic'
+  | 'bad-state'
   | 'entry-point'
   | 'missing-attribute'
+  | 'unmatched-varying'
   | 'wrong-stage'
   // Targets
   | 'unset-resource'
@@ -58,6 +60,7 @@ export const WARNING_CODES = [
   'ignored-attribute',
   'ignored-initializer',
   'ignored-pragma',
+  'ignored-state',
   'implicit-truncation',
   'include-case',
   'macro-redefined',
@@ -66,6 +69,7 @@ export const WARNING_CODES = [
   'moved-offset',
   'types-not-applied',
   'variant-not-built',
+  'unlinked-stages',
   'unsupplied-input',
   'unwritten-output',
   'variable-offset',

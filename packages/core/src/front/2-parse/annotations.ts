@@ -1,14 +1,15 @@
 import type { PackOffset, Register, Semantic } from '../../hlsl/types/annotations.ts'
+import { stageOfProfile } from '../../hlsl/types/profiles.ts'
 import { isDigit } from '../1-preprocess/characters.ts'
 import { abbreviate } from '../1-preprocess/literals.ts'
 import { Token } from '../1-preprocess/token.ts'
 import { type DeclarationHead, parseLayout, startsLayout } from './attributes.ts'
-import { skipEffectAnnotations } from './effects.ts'
+import { parseEffectAnnotations } from './effect-states.ts'
 import { parseNumber } from './literals.ts'
 import { NONE, type Parser } from './parser.ts'
 import type { Annotations } from './syntax.ts'
 
-export const NO_ANNOTATIONS: Annotations = { semantic: undefined, registers: NONE, packOffset: undefined }
+export const NO_ANNOTATIONS: Annotations = { semantic: undefined, registers: NONE, packOffset: undefined, effect: NONE }
 
 const LARGEST_NUMBER = 0xffffffff
 const BYTES_PER_REGISTER = 16
@@ -21,9 +22,10 @@ export function parseAnnotations(p: Parser, head: DeclarationHead): Annotations 
   let semantic: Semantic | undefined
   let registers: Register[] | undefined
   let packOffset: PackOffset | undefined
+  let effect: Annotations['effect'] = NONE
   for (;;) {
     if (kinds[p.at] === Token.Less) {
-      skipEffectAnnotations(p)
+      effect = effect.concat(parseEffectAnnotations(p))
       continue
     }
     if (kinds[p.at] !== Token.Colon || kinds[p.at + 1] !== Token.Identifier) break
@@ -35,7 +37,7 @@ export function parseAnnotations(p: Parser, head: DeclarationHead): Annotations 
     else if (startsLayout(p)) parseLayout(p, head)
     else p.expected("a semantic, 'register' or 'packoffset'")
   }
-  return { semantic, registers: registers ?? NONE, packOffset }
+  return { semantic, registers: registers ?? NONE, packOffset, effect }
 }
 
 function parseSemantic(p: Parser): Semantic {
@@ -53,6 +55,7 @@ function parseRegister(p: Parser): Register {
   const start = p.at
   p.at += 2
   const hasProfile = kinds[p.at + 1] === Token.Comma && kinds[p.at + 2] === Token.Identifier && !isSpace(p, p.at + 2)
+  const stage = hasProfile ? stageOfProfile(texts[p.at]) : undefined
   if (hasProfile) p.at += 2
   let registerClass: string | undefined
   let index = 0
@@ -70,7 +73,7 @@ function parseRegister(p: Parser): Register {
     if (!isSpace(p, p.at)) p.expected("a register space, such as 'space1',")
     space = checkNumber(p, Number(texts[p.at].slice('space'.length)), p.at++)
   }
-  return { start, end: p.close(Token.RightParen, start + 1), registerClass, index, space }
+  return { start, end: p.close(Token.RightParen, start + 1), registerClass, index, space, stage }
 }
 
 function isSpace({ kinds, texts }: Parser, at: number): boolean {

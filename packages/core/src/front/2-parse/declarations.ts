@@ -2,7 +2,7 @@ import { Modifier } from '../../hlsl/types/modifiers.ts'
 import { Token } from '../1-preprocess/token.ts'
 import { parseAnnotations } from './annotations.ts'
 import { addAttribute, type DeclarationHead } from './attributes.ts'
-import { skipEffectDeclaration } from './effects.ts'
+import { parseEffectDeclaration } from './effects.ts'
 import { parseValue } from './expressions.ts'
 import { refuseForeignDeclaration } from './foreign.ts'
 import { parseFunction } from './functions.ts'
@@ -84,10 +84,12 @@ export function parseDeclaration(p: Parser, before: DeclarationHead | undefined)
       target.modifiers |= head.modifiers
       return parseFunction(p, head, parseType(p, target), name)
     }
-    default:
-      if (skipEffectDeclaration(p)) return undefined
+    default: {
+      const effect = parseEffectDeclaration(p)
+      if (effect !== undefined) return effect
       refuseForeignDeclaration(p, head)
       return parseFunctionOrVariables(p, head)
+    }
   }
 }
 

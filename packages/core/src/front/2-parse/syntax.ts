@@ -2,6 +2,7 @@
 import type { Position, Span } from '../../diagnostics/span.ts'
 import type { PackOffset, Register, Semantic } from '../../hlsl/types/annotations.ts'
 import type { Modifier } from '../../hlsl/types/modifiers.ts'
+import type { EffectAnnotationSyntax, EffectSyntax, SamplerBlockSyntax } from './effect-syntax.ts'
 
 // Names and types
 
@@ -37,11 +38,14 @@ export interface AttributeSyntax extends Span {
   arguments: Expression[]
 }
 
-/** What may follow a declared name after colons. Effect annotations and state blocks are parsed and dropped. */
+/** What may follow a declared name after colons. */
 export interface Annotations {
   semantic: Semantic | undefined
   registers: readonly Register[]
   packOffset: PackOffset | undefined
+  /** Those between angle brackets. */
+  effect: readonly EffectAnnotationSyntax[]
+  samplerBlock?: SamplerBlockSyntax
 }
 
 // Declarations
@@ -167,6 +171,7 @@ export type Declaration =
   | UsingSyntax
   | TemplateSyntax
   | StaticAssertSyntax
+  | EffectSyntax
 
 // Expressions. Parentheses leave no node.
 

@@ -1,7 +1,7 @@
 import { Token } from '../1-preprocess/token.ts'
 import { NO_ANNOTATIONS, parseAnnotations } from './annotations.ts'
 import { type DeclarationHead, parseAttributesInto } from './attributes.ts'
-import { skipStateBlock } from './effects.ts'
+import { parseSamplerBlock } from './effect-states.ts'
 import { parseTemplateValue, parseValue } from './expressions.ts'
 import { findName, parseSimpleName } from './names.ts'
 import { NONE, type Parser } from './parser.ts'
@@ -59,8 +59,10 @@ export function parseVariables(p: Parser, head: DeclarationHead, type: TypeSynta
 function parseVariable(p: Parser, head: DeclarationHead, type: TypeSyntax, name: Name): Declarator {
   const declarator = parseDeclarator(p, head, name)
   const kind = p.kinds[p.at]
-  if (kind === Token.Equal || (kind === Token.LeftBrace && mayHaveState(type))) skipStateBlock(p)
-  else if (kind === Token.LeftBrace) {
+  const isAssigned = kind === Token.Equal && p.isWord('sampler_state', p.at + 1)
+  if (isAssigned || (kind === Token.LeftBrace && mayHaveState(type))) {
+    declarator.annotations = { ...declarator.annotations, samplerBlock: parseSamplerBlock(p) }
+  } else if (kind === Token.LeftBrace) {
     p.abandon('syntax', `expected '=' before '{' to initialise '${name.text}', or '(' to define a function`, p.at)
   }
   return declarator

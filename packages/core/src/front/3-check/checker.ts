@@ -5,6 +5,7 @@ import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Note, Span, Where } from '../../diagnostics/span.ts'
 import { type Dialect, dialectOf } from '../../hlsl/dialect.ts'
 import { type EnumType, ERROR, type StructType, type Type } from '../../hlsl/types/types.ts'
+import type { EffectObjectSyntax } from '../2-parse/effect-syntax.ts'
 import { type FunctionEntry, type QualifiedType, Scope, type Template, type TemplateValue } from './scope.ts'
 import type {
   BufferBlock,
@@ -30,7 +31,7 @@ export class Checker {
   readonly reporter: Reporter
   readonly evaluate: ConstantEvaluator
   readonly dialect: Dialect
-  readonly program: Program = { globals: [], blocks: [], functions: [], variableCount: 0 }
+  readonly program: Program = { globals: [], blocks: [], functions: [], techniques: new Map(), variableCount: 0 }
   readonly globalScope = new Scope()
 
   scope = this.globalScope
@@ -42,6 +43,8 @@ export class Checker {
   loopDepth = 0
   switchDepth = 0
 
+  /** The state objects and shaders that passes may name. */
+  readonly effectObjects = new Map<string, EffectObjectSyntax>()
   readonly memberScopes = new Map<StructType | EnumType, Scope>()
   readonly templateOrigins = new Map<StructType, { template: Template; values: TemplateValue[] }>()
   /** The scalars, vectors and matrices that the shader has named. */

@@ -2,8 +2,9 @@
  * The typed tree. Names are resolved, templates are instantiated, and each operand already has the type that its
  * operation takes. The one exception is an argument for an `out` or `inout` parameter, which keeps its own type.
  */
-import type { Annotations, PlainValue, SamplerState } from '../../api/effects.ts'
-import type { Span } from '../../diagnostics/span.ts'
+import type { Annotations, PassState, PlainValue, SamplerState } from '../../api/effects.ts'
+import type { PassStage } from '../../api/result.ts'
+import type { Note, Span } from '../../diagnostics/span.ts'
 import type { ResolvedBuiltin } from '../../hlsl/builtins/builtin.ts'
 import type { Register } from '../../hlsl/types/annotations.ts'
 import type { NumericType } from '../../hlsl/types/numeric.ts'
@@ -17,6 +18,8 @@ export interface Program {
   readonly blocks: BufferBlock[]
   /** Those with a body, in the order that their bodies were met; methods and template instances too. */
   readonly functions: FunctionDefinition[]
+  /** By name, in order of declaration. */
+  readonly techniques: Map<string, CheckedTechnique>
   /** One more than the highest id of a variable. */
   variableCount: number
 }
@@ -68,6 +71,7 @@ export interface BufferBlock extends Span {
   readonly attributes: readonly Attribute[]
   readonly registers: readonly Register[]
   readonly members: Variable[]
+  readonly hints: UniformHints
 }
 
 /** The span is the name. */
@@ -90,6 +94,31 @@ export interface FunctionDefinition extends Span {
   readonly calls: CallExpression[]
   /** The one among them that closes a cycle. It is an error only where an entry point reaches it. */
   recursiveCall: CallExpression | undefined
+}
+
+// Effects
+
+export interface CheckedTechnique extends Span {
+  readonly name: string
+  readonly annotations?: Annotations
+  readonly passes: CheckedPass[]
+  /** What keeps it from being built. The file's entry points can be compiled all the same. */
+  readonly unsupported: Note[]
+}
+
+export interface CheckedPass {
+  readonly name: string
+  readonly annotations?: Annotations
+  readonly state: PassState
+  /** In the order of a pipeline. */
+  readonly shaders: PassShader[]
+}
+
+export interface PassShader {
+  readonly definition: FunctionDefinition
+  readonly stage: PassStage
+  /** One for each `uniform` parameter. */
+  readonly arguments: readonly Expression[]
 }
 
 // Expressions

@@ -1,4 +1,5 @@
 /** What a declaration says of its place in the interface. */
+import type { Stage } from '../../api/options.ts'
 import type { Span } from '../../diagnostics/span.ts'
 
 /** `: TEXCOORD1` has the name `TEXCOORD` and the index 1. */
@@ -16,6 +17,8 @@ export interface Register extends Span {
   registerClass: string | undefined
   index: number
   space: number | undefined
+  /** From `register(ps, c0)`. */
+  stage?: Stage
 }
 
 export interface PackOffset extends Span {

@@ -1,9 +1,9 @@
 /** Variables as glslang shows them: a uniform that is no resource is a member of a block with no name. */
 import type { Span } from '../../diagnostics/span.ts'
 import type { BufferBlock, Program, Storage, Variable } from '../../front/3-check/tree.ts'
-import { isInput, isOutput } from '../../front/4-interface/stage/parameters.ts'
 import { Modifier } from '../../hlsl/types/modifiers.ts'
 import { UINT } from '../../hlsl/types/numeric.ts'
+import { isInput, isOutput } from '../../hlsl/types/parameters.ts'
 import { holdsObjects, innermost } from '../../hlsl/types/types.ts'
 import { indexConstant, node, symbol, type TreeNode } from './nodes.ts'
 import { typeText } from './types.ts'

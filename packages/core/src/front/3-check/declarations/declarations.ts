@@ -10,6 +10,8 @@ import type {
   UsingSyntax,
 } from '../../2-parse/syntax.ts'
 import type { Checker } from '../checker.ts'
+import { evaluateAnnotations } from '../effects/annotations.ts'
+import { declareEffect } from '../effects/techniques.ts'
 import { requireConstant } from '../expressions/constants.ts'
 import { checkExpression } from '../expressions/expressions.ts'
 import { lookUpType, lookUpValue, reportRedefinition, spell } from '../names.ts'
@@ -44,6 +46,8 @@ export function checkDeclaration(checker: Checker, syntax: Declaration): void {
       return declareUsing(checker, syntax)
     case 'template':
       return declareTemplate(checker, syntax)
+    case 'effect':
+      return declareEffect(checker, syntax)
     case 'staticAssert':
       return checkStaticAssert(checker, syntax)
   }
@@ -69,6 +73,7 @@ function declareBufferBlock(checker: Checker, syntax: BufferBlockSyntax): void {
     attributes: checkAttributes(checker, syntax.attributes),
     registers: syntax.annotations.registers,
     members: emptyList(),
+    hints: evaluateAnnotations(checker, syntax.annotations.effect),
     start,
     end,
   }

@@ -10,8 +10,10 @@ import {
   type Type,
   typeName,
 } from '../../../hlsl/types/types.ts'
-import type { Declarator, TypeSyntax, VariablesSyntax } from '../../2-parse/syntax.ts'
+import type { Annotations, Declarator, TypeSyntax, VariablesSyntax } from '../../2-parse/syntax.ts'
 import type { Checker } from '../checker.ts'
+import { evaluateAnnotations } from '../effects/annotations.ts'
+import { evaluateSamplerState } from '../effects/sampler-states.ts'
 import { coerce } from '../expressions/coerce.ts'
 import { constantAt, noteIfConstant, requireConstant } from '../expressions/constants.ts'
 import { checkExpression } from '../expressions/expressions.ts'
@@ -94,11 +96,18 @@ export function declareVariables(checker: Checker, syntax: VariablesSyntax, mayR
     } else if (storage === 'specConstant') {
       checker.error('bad-declaration', `the specialization constant '${variable.name}' needs a default value`, variable)
     }
+    if (storage === 'uniform') variable.hints = hintsOf(checker, variable, declarator.annotations)
     if (checker.function === undefined) checker.program.globals.push(variable)
     variable.block?.members.push(variable)
     variables.push(variable)
   }
   return variables
+}
+
+function hintsOf(checker: Checker, variable: Variable, { effect, samplerBlock }: Annotations): Variable['hints'] {
+  if (effect.length === 0 && samplerBlock === undefined) return undefined
+  const samplerState = samplerBlock && evaluateSamplerState(checker, variable, samplerBlock)
+  return { ...evaluateAnnotations(checker, effect), ...(samplerState && { samplerState }) }
 }
 
 function isAuto(checker: Checker, { base }: TypeSyntax): boolean {

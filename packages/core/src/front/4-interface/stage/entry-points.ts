@@ -3,11 +3,11 @@ import type { SourceOptions, Stage } from '../../../api/options.ts'
 import type { Reporter } from '../../../diagnostics/reporter.ts'
 import { WHOLE_FILE } from '../../../diagnostics/span.ts'
 import { didYouMean } from '../../../diagnostics/suggest.ts'
+import { isUniformParameter } from '../../../hlsl/types/parameters.ts'
 import { findAttribute } from '../../../hlsl/types/types.ts'
 import type { FunctionDefinition, Program } from '../../3-check/tree.ts'
 import { quotedList } from './attributes.ts'
 import { stageOfAttribute, stageOfFileName, stageOfSignature, surveySemantics } from './infer-stage.ts'
-import { isUniformParameter } from './parameters.ts'
 
 export interface EntryPoint {
   definition: FunctionDefinition

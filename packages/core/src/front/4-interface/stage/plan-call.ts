@@ -1,9 +1,9 @@
 /** What the stages have in common in planning a call. */
 import { Modifier } from '../../../hlsl/types/modifiers.ts'
+import { isInput, isOutput, isUniformParameter } from '../../../hlsl/types/parameters.ts'
 import { type ArrayType, type Declared, isStream, leafCount, typeName } from '../../../hlsl/types/types.ts'
 import type { FunctionDefinition, Variable } from '../../3-check/tree.ts'
 import { surveySemantics } from './infer-stage.ts'
-import { isInput, isOutput, isUniformParameter } from './parameters.ts'
 import type { Argument, CallPlan, Split } from './plan.ts'
 import type { Planner } from './planner.ts'
 import { Site } from './sites.ts'

@@ -1,6 +1,6 @@
 import type { Stage } from '../../../api/options.ts'
+import { isOutput } from '../../../hlsl/types/parameters.ts'
 import type { Variable } from '../../3-check/tree.ts'
-import { isOutput } from './parameters.ts'
 import { planCall } from './plan-call.ts'
 import type { Argument, CallPlan, SharedSpace } from './plan.ts'
 import type { Planner } from './planner.ts'

@@ -1,6 +1,6 @@
 /** The roles of an entry point's parameters that show in their declarations. */
-import { Modifier } from '../../../hlsl/types/modifiers.ts'
-import { type Declared, holdsObjects, isStream } from '../../../hlsl/types/types.ts'
+import { Modifier } from './modifiers.ts'
+import { type Declared, holdsObjects, isStream } from './types.ts'
 
 /** The application sets it, as it does a global. */
 export function isUniformParameter(parameter: Declared): boolean {
