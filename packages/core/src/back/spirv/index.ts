@@ -9,6 +9,7 @@ import type { Reporter } from '../../diagnostics/reporter.ts'
 import { type BackEnd, type BackEndInput, PLAIN_LOWERING } from '../../ir/back-end.ts'
 import { Space } from '../../ir/module.ts'
 import { deviceFeaturesOf } from './device-features.ts'
+import { robustFeatures } from '../../passes/guards/robust-features.ts'
 import { writeFunction } from './functions.ts'
 import { requireModes, requireStage, writePreamble } from './preamble.ts'
 import { decorateForReflection } from './reflect-decorations.ts'
@@ -36,7 +37,8 @@ export const spirvBackEnd: BackEnd = {
     const { words, capabilities, extensions, deviceFeatures } = writeSpirv([input], options, reporter)
     reflection.capabilities = capabilities
     reflection.extensions = extensions
-    reflection.vulkan.features = deviceFeatures
+    reflection.vulkan.features =
+      options.guards === false ? deviceFeatures : [...deviceFeatures, ...robustFeatures(input.module)].sort()
     return { spirv: words }
   },
 }

@@ -19,6 +19,7 @@ import { saturateIdiom } from './raise/saturate.ts'
 import { isCoreInput } from './raise/stage-builtins.ts'
 import { bindStageVariables } from './raise/stage-variables.ts'
 import { declareHandles } from './raise/textures.ts'
+import { declareUnusedOverrides } from './raise/unused-overrides.ts'
 import { checkStage, checkSupport } from './support.ts'
 import { Target } from './target.ts'
 
@@ -28,6 +29,7 @@ export const wgslBackEnd: BackEnd = {
   takesOptimizedIr: false,
   write({ module, unused, reflection, reflected, reporter }) {
     dropResources(module, unused)
+    declareUnusedOverrides(module, reflection.specConstants)
     const target = new Target(module, reporter)
     const wgsl = writeWgsl(target)
     for (const [{ point }, entry] of target.bindings) {
