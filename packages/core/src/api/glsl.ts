@@ -41,6 +41,8 @@ export interface GlslReflection {
   topRowFirst?: string
   /** A `float` uniform: the target's height in pixels. It is read only where `topRowFirst` is false. */
   targetHeight?: string
+  /** How many clip distances a vertex shader writes. Each works only while `CLIP_DISTANCEn_WEBGL` is enabled. */
+  clipDistances?: number
   parts: GlslParts
 }
 

@@ -54,6 +54,18 @@ export function checkSupport(target: Target): void {
     if (binding?.location !== undefined) checkType(target, pointer.type, pointer.at, checked)
   }
   for (const { type, at } of module.specConstants) checkType(target, type, at, checked)
+  warnOfIgnored(target)
+}
+
+function warnOfIgnored({ module, reporter }: Target): void {
+  if (module.preciseAt !== undefined) {
+    const message = "the GLSL ignores 'precise': in WebGL2, a driver may fuse and reorder any float operations"
+    reporter.warn('ignored-attribute', message, module.preciseAt)
+  }
+  if (module.modes.some(({ name }) => name === 'EarlyFragmentTests')) {
+    const message = "the GLSL ignores 'earlydepthstencil': in WebGL2, a discarded pixel writes no depth or stencil"
+    reporter.warn('ignored-attribute', message, module.entry.at)
+  }
 }
 
 function checkOperation(target: Target, { op, operands, data }: Instruction, at: Position): void {

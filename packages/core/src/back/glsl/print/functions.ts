@@ -1,7 +1,8 @@
 import type { Position } from '../../../diagnostics/span.ts'
-import { type IrFunction, Space } from '../../../ir/module.ts'
-import { Op } from '../../../ir/ops.ts'
+import { type Global, type Instruction, type IrFunction, Space } from '../../../ir/module.ts'
+import { isConstant, Op, standsInNoBlock } from '../../../ir/ops.ts'
 import type { Type } from '../../../ir/types.ts'
+import { rootOf } from '../../../ir/walk.ts'
 import { BodyWriter, type Loop, type Switch } from '../../text/print/bodies.ts'
 import { Layout } from '../../text/print/layout.ts'
 import { fitsOnLine } from '../../text/print/literals.ts'
@@ -73,7 +74,9 @@ export class FunctionWriter extends BodyWriter<Target, ExpressionWriter> {
   protected spellLoop(loop: Loop): Statement {
     const { values } = this
     const { test, body, initializer, step, continuing, repeats, at } = loop
-    const exits = loop.exits || this.addWayOut(body, at)
+    const hasWayOut = (exitsOf(body) & (Exit.Break | Exit.Return)) !== 0
+    const isEndless = !hasWayOut && [test, repeats].every((each) => each === undefined || this.looksFixed(each))
+    const exits = isEndless ? this.addWayOut(body, at) : loop.exits
     const condition = test && values.of(test).text
     if (repeats === undefined && continuing.every(fitsInList)) {
       const steps = step === undefined ? continuing : [step]
@@ -94,6 +97,19 @@ export class FunctionWriter extends BodyWriter<Target, ExpressionWriter> {
     const start: Statement[] = [ifElse({ condition: isLater, body: continuing, at })]
     if (test !== undefined) start.push(breakIf(values.negationOf(test).text, at))
     return compound(`for (bool ${isLater} = false; ; ${isLater} = true)`, start.concat(body), at, exits)
+  }
+
+  /** WebGL's compiler may take it for a constant: it knows of constants, and of a variable that nothing changes. */
+  private looksFixed(condition: Instruction): boolean {
+    if (condition.op !== Op.Load) return condition.op === Op.SpecConstant || this.isConstantExpression(condition)
+    const root = rootOf(condition.operands[0])
+    return root.op === Op.Global ? root.space === Space.Private : this.schedule.isAssignedOnce(root)
+  }
+
+  private isConstantExpression(value: Instruction): boolean {
+    if (standsInNoBlock(value.op))
+      return isConstant(value.op) || (value.op === Op.Global && (value.data as Global).isConstant)
+    return this.schedule.isInlined(value) && value.operands.every((operand) => this.isConstantExpression(operand))
   }
 
   /** WebGL rejects a loop that it can see has no end, even one that never runs or that `discard` leaves. */

@@ -1,5 +1,5 @@
 import type { GlslParts } from '../../../api/glsl.ts'
-import type { Global, Instruction, SpecConstant } from '../../../ir/module.ts'
+import { type Global, type Instruction, Space, type SpecConstant } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { walkModule } from '../../../ir/rewrite.ts'
 import type { ScalarType, StructType } from '../../../ir/types.ts'
@@ -61,19 +61,20 @@ function paragraphs(sections: string[]): string {
   return sections.map((section) => (section === '' ? '' : `${section}\n\n`)).join('')
 }
 
-/** The blocks, then the other uniforms, then the inputs and outputs. */
 function declareInterface(target: Target, values: ExpressionWriter): string[] {
   const blocks: string[] = []
   const uniforms: string[] = []
-  const stageVariables: string[] = []
+  const inputs: string[] = []
+  const outputs: string[] = []
   for (const [pointer, variable] of target.interface) {
     if (variable.kind === 'builtin') continue
-    const isUniform = variable.kind === 'sampler' || (variable.kind === 'value' && variable.qualifiers === 'uniform')
-    const section = variable.kind === 'block' ? blocks : isUniform ? uniforms : stageVariables
+    let section = variable.kind === 'block' ? blocks : uniforms
+    if (pointer.space === Space.Input) section = inputs
+    if (pointer.space === Space.Output) section = outputs
     section.push(declareInterfaceVariable(values, pointer, variable))
   }
-  if (target.module.globals.some(({ binding }) => binding?.invariant)) stageVariables.push('invariant gl_Position;')
-  return [...blocks, uniforms.join('\n'), stageVariables.join('\n')]
+  if (target.module.globals.some(({ binding }) => binding?.invariant)) outputs.push('invariant gl_Position;')
+  return [...blocks, uniforms.join('\n'), [...inputs, ...outputs].join('\n')]
 }
 
 function declareInterfaceVariable(

@@ -93,6 +93,7 @@ export function builtinPort(target: Target, { pointer, binding }: Global): Port 
     }
   }
   const variable = declareBuiltin(target, builtin.name, module.types.array(ownScalar, type.length), space)
+  if (!isInput && binding!.builtin === 'ClipDistance') target.reflection.clipDistances = type.length
   const indices = Array.from({ length: type.length }, (_, i) => i)
   const element = (i: number): Instruction => builder.access(variable, builder.constants.int(i))
   return {

@@ -55,7 +55,7 @@ interface Declaration {
 export abstract class BodyWriter<Target extends TextTarget, Values extends ValueWriter> {
   protected readonly target: Target
   protected readonly values: Values
-  private readonly schedule: Schedule
+  protected readonly schedule: Schedule
   /** The latest, which a loop that follows at once may take as its initialiser. */
   private latest: Declaration | undefined
 
