@@ -14,7 +14,9 @@ export interface Outcome {
 export interface Bundler {
   build(project: Project, options?: object, config?: object): Promise<Outcome>
   /** Reports every build until the test ends. */
-  watch(project: Project, options: object, report: (outcome: Outcome) => void): Promise<void>
+  watch(project: Project, options: object, report: (outcome: Outcome) => void, config?: object): Promise<void>
+  /** The configuration that makes `name` stand for `folder`. */
+  alias(name: string, folder: string): object
 }
 
 /** Runs a bundle, and returns what it passed to `report`. */
@@ -46,18 +48,29 @@ function reportRollupEvents(watcher, project: Project, warnings: string[], repor
   })
 }
 
+const aliasSetting = (name: string, folder: string) => ({ resolve: { alias: { [name]: folder } } })
+
+/** Rollup leaves aliases to plugins. */
+const aliasPlugin = (name: string, folder: string) => ({
+  name: 'alias',
+  resolveId: (path: string) => (path.startsWith(`${name}/`) ? folder + path.slice(name.length) : null),
+})
+
 function rollupLike(name: 'rollup' | 'rolldown'): Bundler {
-  const configure = (project: Project, options, warnings: string[]) => ({
+  const configure = (project: Project, options, warnings: string[], { plugins = [], ...config } = {}) => ({
+    ...config,
     input: project.path('main.js'),
     output: { file: project.path('out/main.js'), format: 'iife' },
     onwarn: (log) => warnings.push(describeLog(log)),
     ...(name === 'rolldown' ? { cwd: project.root } : {}),
-    plugins: [inFolder(name === 'rollup' ? project.root : '.', () => pluginFor(name, project, options))],
+    plugins: [...plugins, inFolder(name === 'rollup' ? project.root : '.', () => pluginFor(name, project, options))],
   })
   return {
-    async build(project, options) {
+    alias: (alias, folder) =>
+      name === 'rollup' ? { plugins: [aliasPlugin(alias, folder)] } : aliasSetting(alias, folder),
+    async build(project, options, extra) {
       const warnings: string[] = []
-      const config = configure(project, options, warnings)
+      const config = configure(project, options, warnings, extra)
       try {
         const bundle = await load(name)[name](config)
         await bundle.write(config.output)
@@ -67,9 +80,9 @@ function rollupLike(name: 'rollup' | 'rolldown'): Bundler {
         return outcomeOf(project, describeFailure(error), warnings)
       }
     },
-    async watch(project, options, report) {
+    async watch(project, options, report, config) {
       const warnings: string[] = []
-      reportRollupEvents(load(name).watch(configure(project, options, warnings)), project, warnings, report)
+      reportRollupEvents(load(name).watch(configure(project, options, warnings, config)), project, warnings, report)
     },
   }
 }
@@ -86,8 +99,9 @@ function inFolder<T>(folder: string, work: () => T) {
 }
 
 function vite(name: string): Bundler {
-  const start = (project: Project, options, warnings: string[], watch: object | null) =>
+  const start = (project: Project, options, warnings: string[], watch: object | null, config = {}) =>
     load(name).build({
+      ...config,
       root: project.root,
       configFile: false,
       logLevel: 'silent',
@@ -104,21 +118,22 @@ function vite(name: string): Bundler {
       },
     })
   return {
-    async build(project, options) {
+    alias: aliasSetting,
+    async build(project, options, config) {
       const warnings: string[] = []
-      const errors = await start(project, options, warnings, null).then(() => [], describeFailure)
+      const errors = await start(project, options, warnings, null, config).then(() => [], describeFailure)
       return outcomeOf(project, errors, warnings)
     },
-    async watch(project, options, report) {
+    async watch(project, options, report, config) {
       const warnings: string[] = []
-      reportRollupEvents(await start(project, options, warnings, {}), project, warnings, report)
+      reportRollupEvents(await start(project, options, warnings, {}, config), project, warnings, report)
     },
   }
 }
 
 function esbuild(): Bundler {
   const { context, formatMessages } = load('esbuild')
-  async function open(project: Project, options, report) {
+  async function open(project: Project, options, report, config = {}) {
     const reporter = {
       name: 'reporter',
       setup: (build) =>
@@ -129,19 +144,20 @@ function esbuild(): Bundler {
     }
     const plugins = [pluginFor('esbuild', project, options), reporter]
     const settings = { entryPoints: ['main.js'], outdir: 'out', bundle: true, logLevel: 'silent' }
-    const opened = await context({ ...settings, absWorkingDir: project.root, plugins })
+    const opened = await context({ ...settings, ...config, absWorkingDir: project.root, plugins })
     onTestFinished(() => opened.dispose())
     return opened
   }
   return {
-    async build(project, options) {
+    alias: (name, folder) => ({ alias: { [name]: folder } }),
+    async build(project, options, config) {
       let outcome
-      const opened = await open(project, options, (reported) => (outcome = reported))
+      const opened = await open(project, options, (reported) => (outcome = reported), config)
       // The reporter has the errors.
       await opened.rebuild().catch(() => {})
       return outcome
     },
-    watch: async (project, options, report) => (await open(project, options, report)).watch(),
+    watch: async (project, options, report, config) => (await open(project, options, report, config)).watch(),
   }
 }
 
@@ -171,6 +187,7 @@ function webpackLike(name: string, subpath: 'webpack' | 'rspack' | 'loader'): Bu
     return outcomeOf(project, errors.map(text), warnings.map(text))
   }
   return {
+    alias: aliasSetting,
     async build(project, options, config) {
       const compiler = create(project, options, config)
       const outcome = await new Promise<Outcome>((done) =>
@@ -179,8 +196,8 @@ function webpackLike(name: string, subpath: 'webpack' | 'rspack' | 'loader'): Bu
       if (compiler.close) await new Promise((done) => compiler.close(done))
       return outcome
     },
-    async watch(project, options, report) {
-      const compiler = create(project, options, { mode: 'development', devtool: false })
+    async watch(project, options, report, config) {
+      const compiler = create(project, options, { mode: 'development', devtool: false, ...config })
       const watching = compiler.watch({ aggregateTimeout: 20 }, (...result) => report(describe(project, ...result)))
       onTestFinished(() => new Promise((done) => watching.close(() => done())))
     },

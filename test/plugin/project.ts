@@ -1,4 +1,5 @@
 import {
+  cpSync,
   mkdirSync,
   mkdtempSync,
   readFileSync,
@@ -77,7 +78,20 @@ export class Project {
 
   /** Makes `unplugin-hlsl` and the named development dependencies importable from the app. */
   link(...packages: string[]) {
-    for (const name of ['unplugin-hlsl', ...packages]) {
+    return this.linkAll(['unplugin-hlsl', ...packages])
+  }
+
+  /** Gives the app a copy of the built package, for tools that treat a link as the app's own code. */
+  install() {
+    const { files, dependencies } = load('unplugin-hlsl/package.json')
+    for (const name of ['package.json', ...files]) {
+      cpSync(join(REPOSITORY, name), this.path(`node_modules/unplugin-hlsl/${name}`), { recursive: true })
+    }
+    return this.linkAll(Object.keys(dependencies))
+  }
+
+  private linkAll(packages: string[]) {
+    for (const name of packages) {
       const link = this.path(`node_modules/${name}`)
       mkdirSync(dirname(link), { recursive: true })
       symlinkSync(name === 'unplugin-hlsl' ? REPOSITORY : join(REPOSITORY, 'node_modules', name), link, 'junction')

@@ -1,6 +1,7 @@
 import { chromium } from 'playwright-core'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { describeWith, programPath } from '../support/programs.ts'
+import { installNoise, noisePackage } from './noise-package.ts'
 import { BROKEN, eventually, load, Project, size, sized } from './project.ts'
 
 const VITES = ['vite', 'vite7']
@@ -85,7 +86,9 @@ describeWith(['chromium'], 'in Chromium', () => {
       project.write({ 'size.hlsli': BROKEN })
       await complains('oops')
       expect(await overlay.locator('.file').textContent()).toBe(`${project.path('size.hlsli')}:2:28`)
-      expect(await overlay.locator('.frame').textContent()).toContain('static const float value = oops;')
+      const [line, underline] = (await overlay.locator('.frame').textContent()).split('\n')
+      expect(line).toContain('static const float value = oops;')
+      expect(underline.indexOf('^^^^')).toBe(line.indexOf('oops'))
       project.write({ 'size.hlsli': size(5) })
       await shows([5, 4])
       expect(await page.evaluate('window.neverReloaded')).toBe(true)
@@ -101,6 +104,58 @@ describeWith(['chromium'], 'in Chromium', () => {
       await complains(complaint)
       project.write(fix)
       await shows([2, 1])
+    })
+
+    test('recovers when the package of a missing include is installed, and follows its upgrade', async () => {
+      const files = { 'a.hlsl': sized('#include "noise/size.hlsli"'), ...noisePackage(2), ...noisePackage(3) }
+      const { project, shows, complains } = await open(vite, files)
+      await complains('noise/size.hlsli')
+      for (const version of [2, 3]) {
+        installNoise(project, version)
+        await shows([version, 1])
+      }
+    })
+
+    test('decodes a query once, and updates its shader hot', async () => {
+      const specifier = './a.hlsl?define=A=17%2510&define=B=5%3&define=C=1%263&define=D=1%20+%201'
+      const { project, page, shows } = await open(vite, {
+        'main.js': `
+          import a from '${specifier}'
+          window.sizes = a.reflection.workgroupSize
+          import.meta.hot.accept('${specifier}', (module) => (window.sizes = module.default.reflection.workgroupSize))`,
+        'a.hlsl': '[numthreads(A, B, (C) + (D))] void main() {}',
+      })
+      await shows([7, 2, 3])
+      await page.evaluate('window.neverReloaded = true')
+      project.write({ 'a.hlsl': '[numthreads(B, A, 1)] void main() {}' })
+      await shows([2, 7, 1])
+      expect(await page.evaluate('window.neverReloaded')).toBe(true)
+    })
+
+    test('follows aliases and paths from the root, and gives ?inline the meaning that it has for assets', async () => {
+      const project = new Project({
+        'index.html': PAGE,
+        'main.js': `
+          import a from './src/a.hlsl'
+          import url from './src/a.hlsl?inline'
+          const text = await (await fetch(url)).text()
+          window.sizes = [a.reflection.workgroupSize[0], url.slice(0, 5), text.slice(0, 8)]`,
+        'src/a.hlsl': sized('#include "@lib/outer.hlsli"'),
+        'lib/outer.hlsli': '#include "/config/size.hlsli"\n',
+        'config/size.hlsli': size(2),
+      })
+      const resolve = { alias: { '@lib': project.path('lib') } }
+      const server = await load(vite).createServer({
+        ...configOf(project),
+        resolve,
+        server: { host: '127.0.0.1', port: 0 },
+      })
+      onTestFinished(() => server.close())
+      await server.listen()
+      const { shows } = await visit(server.resolvedUrls.local[0])
+      await shows([2, 'data:', '#include'])
+      project.write({ 'config/size.hlsli': size(3) })
+      await shows([3, 'data:', '#include'])
     })
 
     test("keeps a pre-bundled dependency's shaders up to date", async () => {

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import type { Diagnostic, SourceLocation } from '@unplugin-hlsl/core/api'
 import {
+  aliasedPath,
   BundlerAliases,
   type BundlerResolver,
   parseRequest,
@@ -14,7 +15,9 @@ import { nativeFilter } from './id-filter.ts'
 export function setUpEsbuild(build: PluginBuild, options: PluginOptions, modules: ShaderModules): void {
   const resolver: BundlerResolver = async (path, from) => {
     const resolved = await build.resolve(path, { importer: from, resolveDir: dirname(from), kind: 'import-statement' })
-    return !resolved.external && resolved.path
+    if (resolved.errors.length === 0) return !resolved.external && resolved.path
+    const { alias, absWorkingDir = '' } = build.initialOptions
+    return aliasedPath(alias, path, absWorkingDir)
   }
   build.onLoad({ filter: nativeFilter(options), namespace: 'file' }, async ({ path, suffix, with: attributes }) => {
     const request = parseRequest(path + suffix)

@@ -1,4 +1,4 @@
-import { type PluginOptions, ShaderModules, validatePluginOptions } from '@unplugin-hlsl/host'
+import { aliasedPath, type PluginOptions, ShaderModules, validatePluginOptions } from '@unplugin-hlsl/host'
 import type { UnpluginOptions } from 'unplugin'
 import { BuildWatcher } from './build-watcher.ts'
 import { setUpEsbuild } from './esbuild-setup.ts'
@@ -13,10 +13,11 @@ export function unpluginFactory(options: PluginOptions = {}): UnpluginOptions {
   validatePluginOptions(options)
   let modules: ShaderModules | undefined
   let root = process.cwd()
+  let aliases: object | undefined
   const getModules = (): ShaderModules => (modules ??= new ShaderModules(options, root))
   const watcher = new BuildWatcher()
   const hooks = {
-    ...loadHooks(options, getModules, watcher),
+    ...loadHooks(options, getModules, { watcher, findMissing: (path) => aliasedPath(aliases, path, root) }),
     resolveId: resolveQueryHook(options, getModules),
     watchChange: (path: string) => watcher.acknowledge(path),
     closeWatcher: () => watcher.close(),
@@ -26,7 +27,8 @@ export function unpluginFactory(options: PluginOptions = {}): UnpluginOptions {
     rollup: hooks,
     rolldown: {
       ...(hooks as unknown as UnpluginOptions['rolldown']),
-      options({ cwd }) {
+      options({ cwd, resolve }) {
+        aliases = resolve?.alias
         root = cwd ?? root
       },
     },

@@ -25,12 +25,18 @@ export type Access = (context: PluginContext, id: string) => ReadGuard | undefin
 
 export type ResolveId = (this: PluginContext, ...args: Parameters<ResolveIdHook>) => Promise<ResolvedId | null>
 
+export interface HostRules {
+  watcher: Watcher
+  access?: Access
+  /** Where an alias would lead, if the resolver will not say because no file is there. */
+  findMissing?(path: string): string | undefined
+}
+
 /** The hooks that Rollup, Rolldown and Vite share. */
 export function loadHooks(
   options: PluginOptions,
   modules: () => ShaderModules,
-  watcher: Watcher,
-  access?: Access,
+  { watcher, access, findMissing }: HostRules,
 ): Pick<Plugin, 'buildStart' | 'buildEnd' | 'load'> {
   /** What the shaders of a build that runs once may share, since nothing changes under it. */
   let build: { snapshot: FileSnapshot; aliases: BundlerAliases } | undefined
@@ -58,7 +64,7 @@ export function loadHooks(
         const guard = access?.(this, id)
         if (guard === false) return null
         const { snapshot = new Map(), aliases = new BundlerAliases() } = build ?? {}
-        const loaded = aliases.run(resolverOf(this), (findAlias) => {
+        const loaded = aliases.run(resolverOf(this, findMissing), (findAlias) => {
           return modules().load(request, { snapshot, findAlias, guard })
         })
         return loaded instanceof Promise
@@ -69,10 +75,11 @@ export function loadHooks(
   }
 }
 
-function resolverOf(context: PluginContext): BundlerResolver {
+function resolverOf(context: PluginContext, findMissing: HostRules['findMissing']): BundlerResolver {
   return async (path, from) => {
-    const resolved = await context.resolve(path, from)
-    return resolved !== null && !resolved.external && parseRequest(resolved.id).file
+    const resolved = await context.resolve(path, from).catch(() => null)
+    if (resolved === null) return findMissing?.(path)
+    return !resolved.external && parseRequest(resolved.id).file
   }
 }
 

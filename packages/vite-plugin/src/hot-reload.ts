@@ -1,12 +1,21 @@
 import { normalize, sep } from 'node:path'
-import { type Dependencies, isInPackage, parseRequest } from '@unplugin-hlsl/host'
-import { PathPoller } from '@unplugin-hlsl/unplugin/path-poller'
+import { unescape } from 'node:querystring'
+import { type Dependencies, isInPackage, parseRequest, PathPoller } from '@unplugin-hlsl/host'
 import type { PluginContext } from 'rollup'
 import type { DevEnvironment, EnvironmentModuleNode, ViteDevServer } from 'vite'
 
 /** An include resolves in any letter case, and Vite writes paths with `/` on every system. */
 function comparable(path: string): string {
   return normalize(path).toLowerCase()
+}
+
+/**
+ * An import that spells a space as `%20` comes back from the browser as a second module, which nothing imports. An
+ * update to that one would reload the page.
+ */
+function withoutTwins(modules: EnvironmentModuleNode[]): EnvironmentModuleNode[] {
+  const imported = new Set(modules.filter(({ importers }) => importers.size > 0).map(({ id }) => unescape(id ?? '')))
+  return modules.filter(({ id, importers }) => importers.size > 0 || !imported.has(unescape(id ?? '')))
 }
 
 /**
@@ -61,7 +70,7 @@ export class HotReload {
     if (shaders.length === 0) return undefined
     // Vite drops an update to a module that has never loaded, and the page behind the overlay has not run at all.
     if (shaders.some((shader) => shader.isSelfAccepting === undefined)) environment.hot.send({ type: 'full-reload' })
-    return [...new Set([...changed, ...shaders])]
+    return withoutTwins([...new Set([...changed, ...shaders])])
   }
 
   private shadersUsing(environment: DevEnvironment, file: string): EnvironmentModuleNode[] {

@@ -24,7 +24,7 @@ function hlsl(options: PluginOptions = {}): Plugin {
     name: PLUGIN_NAME,
     enforce: 'pre',
     resolveId: resolveHook(options, getModules),
-    ...(loadHooks(options, getModules, watcher, (context, id) => access?.(context, id)) as Partial<Plugin>),
+    ...(loadHooks(options, getModules, { watcher, access: (context, id) => access?.(context, id) }) as Partial<Plugin>),
   })
 
   return {

@@ -4,7 +4,8 @@ import { formatDiagnostic, type Diagnostic } from '@unplugin-hlsl/core/api'
 import {
   BundlerAliases,
   decodeSource,
-  firstMissingNames,
+  aliasedPath,
+  SignalFile,
   type ShaderModule,
   parseRequest,
   type PluginOptions,
@@ -12,24 +13,35 @@ import {
   validatePluginOptions,
 } from '@unplugin-hlsl/host'
 
+interface Compiler {
+  options?: {
+    cache?: boolean | { type?: string }
+    experiments?: { cache?: { type?: string } }
+    resolve?: { alias?: object }
+  }
+  watchMode?: boolean
+  hooks: { watchClose: { tap(name: string, listener: () => void): void } }
+}
+
 /** What the loader uses of the context that webpack 4, webpack 5 and Rspack give it. */
 interface LoaderContext {
   query: string | PluginOptions
   resourcePath: string
   resourceQuery: string
   rootContext: string
-  _compiler?: { options?: { cache?: boolean | { type?: string }; experiments?: { cache?: { type?: string } } } }
+  /** Absent in Turbopack. */
+  _compiler?: Compiler
   _module?: { type?: string }
   getResolve(options: object): (folder: string, path: string) => Promise<string | false | undefined>
   cacheable(flag: boolean): void
   addDependency(path: string): void
-  addContextDependency(path: string): void
   /** Absent in webpack 4. */
   addMissingDependency?(path: string): void
   emitWarning(warning: Error): void
 }
 
 const projects = new WeakMap<object, Map<LoaderContext['query'], ShaderModules>>()
+const signals = new WeakMap<Compiler, SignalFile>()
 
 function loader(this: LoaderContext, contents: Buffer): string | Buffer | Promise<string> {
   const modules = modulesFor(this)
@@ -39,8 +51,9 @@ function loader(this: LoaderContext, contents: Buffer): string | Buffer | Promis
   if (hasPersistentCache(this)) this.cacheable(false)
 
   const source = decodeSource(contents)
+  const aliases = this._compiler?.options?.resolve?.alias
   const loaded = new BundlerAliases().run(
-    (path, from) => this.getResolve({})(dirname(from), path),
+    (path, from) => this.getResolve({})(dirname(from), path).catch(() => aliasedPath(aliases, path, this.rootContext)),
     (findAlias) => modules.load(request, { source, findAlias }),
   )
   return loaded instanceof Promise ? loaded.then((module) => handOver(this, module)) : handOver(this, loaded)
@@ -50,22 +63,24 @@ function loader(this: LoaderContext, contents: Buffer): string | Buffer | Promis
 loader.raw = true
 
 function handOver(context: LoaderContext, module: ShaderModule): string {
-  for (const path of [...module.includes, ...module.signposts]) context.addDependency(path)
-  watchMissing(context, module.missing)
+  const { _compiler, resourcePath, resourceQuery } = context
+  const paths = _compiler?.watchMode
+    ? signalOf(_compiler).pathsFor(resourcePath + resourceQuery, module)
+    : [...module.includes, ...module.signposts]
+  for (const path of paths) context.addDependency(path)
+  for (const path of module.missing) context.addMissingDependency?.(path)
   for (const warning of module.warnings) context.emitWarning(toError([warning]))
   if (module.errors !== undefined) throw toError(module.errors)
   return module.code
 }
 
-function watchMissing(context: LoaderContext, missing: string[]): void {
-  if (context.addMissingDependency) {
-    for (const path of missing) context.addMissingDependency(path)
-    return
-  }
-  for (const path of firstMissingNames(missing)) {
-    if (missing.includes(path)) context.addDependency(path)
-    else context.addContextDependency(path)
-  }
+function signalOf(compiler: Compiler): SignalFile {
+  const known = signals.get(compiler)
+  if (known !== undefined) return known
+  const signal = new SignalFile()
+  signals.set(compiler, signal)
+  compiler.hooks.watchClose.tap('unplugin-hlsl', () => signal.close())
+  return signal
 }
 
 function modulesFor(context: LoaderContext): ShaderModules {

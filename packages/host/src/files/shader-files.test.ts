@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import { relative } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { installNoise, noisePackage } from '../../../../test/plugin/noise-package.ts'
 import { Project, size, sized } from '../../../../test/plugin/project.ts'
 import { CompileError, compileFile } from '../node.ts'
 import { IncludeDirs } from './include-dirs.ts'
@@ -60,6 +61,34 @@ describe('an include resolves', () => {
     })
     expect(compileFile(project.path('a.hlsl')).reflection.workgroupSize).toEqual([6, 1, 1])
   })
+})
+
+test.each([
+  ['an import condition', 'p/size.hlsli', { exports: { './size.hlsli': { import: './lib/s.h' } } }],
+  ['a require condition', 'p/size.hlsli', { exports: { './size.hlsli': { require: './lib/s.h' } } }],
+  ['a list of targets', 'p/size.hlsli', { exports: { './size.hlsli': ['./gone.h', './lib/s.h'] } }],
+  ['its own name', 'self/size.hlsli', { name: 'self', exports: { './*.hlsli': './lib/s.h' } }],
+  ['its imports', '#lib/s.h', { imports: { '#lib/*': './lib/*' } }],
+])('a package leads to an include through %s', (_, spelling, manifest) => {
+  const folder = spelling.startsWith('p/') ? 'node_modules/p/' : ''
+  const project = new Project({
+    'src/a.hlsl': sized(`#include "${spelling}"`),
+    [`${folder}package.json`]: JSON.stringify(manifest),
+    [`${folder}lib/s.h`]: size(6),
+  })
+  expect(compileFile(project.path('src/a.hlsl')).reflection.workgroupSize).toEqual([6, 1, 1])
+})
+
+test('a package that is upgraded while the process runs gives its new files', () => {
+  const project = new Project({
+    'a.hlsl': sized('#include "noise/size.hlsli"'),
+    ...noisePackage(2),
+    ...noisePackage(3),
+  })
+  for (const version of [2, 3]) {
+    installNoise(project, version)
+    expect(compileFile(project.path('a.hlsl')).reflection.workgroupSize).toEqual([version, 1, 1])
+  }
 })
 
 test('#pragma once holds however a file is reached', () => {

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute } from 'node:path'
+import { dirname, isAbsolute, resolve } from 'node:path'
 import { isScript } from '../files/include-paths.ts'
 import { readSourceIfPresent } from '../files/read-source.ts'
 import type { FindAlias } from './project-paths.ts'
@@ -51,6 +51,19 @@ export class BundlerAliases {
     })
     await Promise.all(questions)
   }
+}
+
+/**
+ * Where a plain table of aliases leads. Some resolvers will not say for a file that does not exist, and that is the
+ * path to watch.
+ */
+export function aliasedPath(aliases: object | undefined, path: string, root: string): string | undefined {
+  for (const [name, targets] of Object.entries(aliases ?? {})) {
+    const [target] = [targets].flat()
+    if (typeof target === 'string' && path.startsWith(`${name}/`))
+      return resolve(root, target + path.slice(name.length))
+  }
+  return undefined
 }
 
 function keyOf(path: string, from: string): string {

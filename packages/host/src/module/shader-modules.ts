@@ -9,6 +9,7 @@ import { fileDiagnostic } from '../files/file-diagnostic.ts'
 import { IncludeDirs } from '../files/include-dirs.ts'
 import { foldersUpFrom } from '../files/include-paths.ts'
 import { type FileSnapshot, type ReadGuard, ShaderFiles } from '../files/shader-files.ts'
+import type { Dependencies } from '../files/watch-paths.ts'
 import { declarationsText } from '../text/declarations.ts'
 import { moduleText } from '../text/module-text.ts'
 import { ImportCompiler } from './compile-import.ts'
@@ -22,14 +23,6 @@ import { lacksArbitraryExtensions } from './tsconfig.ts'
 const DEFAULT_CACHE_FOLDER = 'node_modules/.cache/unplugin-hlsl'
 const DEFAULT_CACHE_SIZE = 128 * 1024 * 1024
 const DEFAULT_MAX_VARIANTS = 256
-
-/** The paths to watch. A failure has them too, since watching them is how a build recovers. */
-export interface Dependencies {
-  includes: string[]
-  /** Links and files of settings that led to the includes. */
-  signposts: string[]
-  missing: string[]
-}
 
 export type ShaderModule = Dependencies & { warnings: Diagnostic[]; typesFile?: string } & (
     { code: string; errors?: undefined } | { code?: undefined; errors: Diagnostic[] }

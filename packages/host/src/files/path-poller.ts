@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { type Dependencies, isInPackage } from '@unplugin-hlsl/host'
+import { type Dependencies, isInPackage } from './watch-paths.ts'
 
 const POLL_INTERVAL_MS = 300
 const ABSENT = ''
