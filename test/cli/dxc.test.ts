@@ -167,6 +167,12 @@ describeWith(['spirv-val'], 'the module', () => {
     )
   })
 
+  test("DXC's Vulkan 1.0 has relaxed offsets, which is said and is no error", async () => {
+    const source = 'cbuffer Data { float a; float3 b; }; float main() : SV_Target { return b.x; }'
+    const errors = expect.stringMatching(/^hlslc: warning: .*VK_KHR_relaxed_block_layout/)
+    expect(await hlslc('-T ps_6_0 -WX -fspv-target-env=vulkan1.0 -', source)).toMatchObject({ status: 0, errors })
+  })
+
   test('SV_Position.w is 1/w without -fvk-use-dx-position-w', async () => {
     const source = 'float main(float4 at : SV_Position) : SV_Target { return at.w; }'
     expect(await listing('-T ps_6_0', source)).not.toContain('OpFDiv')

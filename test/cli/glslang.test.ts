@@ -62,6 +62,13 @@ describe('outputs', () => {
     expect(readFileSync('red.wgsl', 'utf8')).toBe(wgsl)
   })
 
+  test('so does --glsl', async () => {
+    const glsl = await succeed('--glsl red.frag.hlsl')
+    expect(glsl).toMatch(/^#version 300 es\n/)
+    await succeed('--glsl --out-dir out red.frag.hlsl')
+    expect(readFileSync('out/red.frag.glsl', 'utf8')).toBe(glsl)
+  })
+
   test('--depfile lists the includes, escaped for Make', async () => {
     await succeed('-V -Imy+lib -DWIDTH=1 sized.hlsl -o a$b.spv --depfile deps.d')
     expect(readFileSync('deps.d', 'utf8')).toBe('a$$b.spv: sized.hlsl my\\ lib/size.hlsli\n')
@@ -160,6 +167,7 @@ describe('failures', () => {
     ['', 'no input file'],
     ['--refelct pass.vert', "unknown flag '--refelct'; did you mean '--reflect'?"],
     ['-G pass.vert', "unknown flag '-G'"],
+    ['--wgsl --glsl pass.vert', 'cannot be used together'],
     ['--wgsl=1 pass.vert', "unknown flag '--wgsl=1'"],
     ['pass.vert -o', '-o needs a value: FILE'],
     ['-S pixels pass.vert', '-S takes one of vert, tesc'],

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs'
 import module from 'node:module'
-import { main, STATUS } from './main.ts'
+import { STATUS } from './command.ts'
+import { main } from './main.ts'
 
 // Node has a compile cache from 22.8.
 const withCompileCache = module as { enableCompileCache?(): unknown }

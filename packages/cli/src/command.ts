@@ -3,6 +3,9 @@ import type { CompileOptions, GlslangOptions, Reflection } from '@unplugin-hlsl/
 /** A mistake in the command line, or a file that cannot be written. */
 export class CommandError extends Error {}
 
+/** As glslang's. */
+export const STATUS = { success: 0, badCommand: 1, badShader: 2 }
+
 /** As a file's name, it is standard input or standard output. */
 export const STANDARD_STREAM = '-'
 
@@ -31,7 +34,7 @@ export function emptySettings(): Settings {
 }
 
 export type Format =
-  | { kind: 'binary' | 'hex' | 'assembly' | 'wgsl' }
+  | { kind: 'binary' | 'hex' | 'assembly' | 'wgsl' | 'glsl' }
   /** A C header, with an array of this name. */
   | { kind: 'words' | 'bytes'; name: string }
 
@@ -50,8 +53,8 @@ export interface Command extends Pick<Settings, 'files' | 'includeDirs' | 'repor
   depfile?: string
   /** Takes the errors and warnings, in place of standard error. */
   messageFile?: string
-  /** Warnings about the flags. */
-  notes?: string[]
+  /** Warnings about the flags, which no flag makes errors. */
+  notesFor?(reflections: Reflection[]): string[]
 }
 
 /** Refuses the first of the combinations of flags that was made. */

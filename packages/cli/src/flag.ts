@@ -14,8 +14,8 @@ export interface Flag<Of extends Settings = Settings> {
   apply(settings: Of, value: string, rest: string[]): void
 }
 
-/** A compiler whose command line `hlslc` reads. */
-export interface Tool<Of extends Settings> {
+/** One way to read the command line. */
+export interface FlagTable<Of extends Settings> {
   usage: string
   sections: Record<string, Flag<Of>[]>
   /** Flags for what is always so here, or for what leaves the module's meaning alone. `-f X` and `-f=X` take values. */
@@ -27,6 +27,10 @@ export interface Tool<Of extends Settings> {
   /** How to ask for the help. */
   helpCommand: string
   emptySettings(): Of
+}
+
+/** A compiler that `hlslc` stands in for. */
+export interface Tool<Of extends Settings> extends FlagTable<Of> {
   toCommand(settings: Of): Command
 }
 

@@ -8,10 +8,12 @@ export function loadInspect(): Promise<typeof import('@unplugin-hlsl/core/inspec
   return import('@unplugin-hlsl/core/inspect')
 }
 
-export async function contentsIn(format: Format, { spirv, wgsl }: CompileResult): Promise<string | Uint8Array> {
+export async function contentsIn(format: Format, result: CompileResult): Promise<string | Uint8Array> {
+  const { spirv } = result
   switch (format.kind) {
     case 'wgsl':
-      return wgsl!
+    case 'glsl':
+      return result[format.kind]!
     case 'binary':
       return binary(spirv)
     case 'hex':

@@ -1,5 +1,5 @@
 import type { Settings } from './command.ts'
-import type { Flag, Tool } from './flag.ts'
+import type { Flag, FlagTable } from './flag.ts'
 
 const USAGE_WIDTH = 36
 
@@ -12,8 +12,9 @@ function helpLine<Of extends Settings>({ names, value, joins, help }: Flag<Of>):
   return `  ${shown.padEnd(USAGE_WIDTH)}${separator}${help}`
 }
 
-export function helpText<Of extends Settings>({ usage, sections, ignored }: Tool<Of>): string {
+export function helpText<Of extends Settings>({ usage, sections, ignored }: FlagTable<Of>): string {
   const tables = Object.entries(sections).map(([title, flags]) => `${title}:\n${flags.map(helpLine).join('\n')}`)
   const withoutEffect = ignored.join(' ').replaceAll(/(.{1,90})(?: (?=-)|$)/g, '  $1\n')
-  return [usage, ...tables, `Accepted, with no effect:\n${withoutEffect}`].join('\n\n')
+  const text = [usage, ...tables].join('\n\n')
+  return ignored.length === 0 ? `${text}\n` : `${text}\n\nAccepted, with no effect:\n${withoutEffect}`
 }

@@ -16,8 +16,9 @@ export interface Job {
   /** What a depfile says is made of the `dependencies`. */
   target: string
   dependencies: string[]
-  /** For a library, that of each entry point by its name. */
-  reflection?: Reflection | Record<string, Reflection>
+  reflection?: Reflection
+  /** For a library, where they are to be printed: those of its entry points, by name. */
+  reflections?: Record<string, Reflection>
   outputs: OutputFile[]
 }
 
@@ -69,13 +70,8 @@ export async function runJob(command: Command, argument: string, terminal: Termi
   const wanted = command.outputsFor(file, reflection)
   for (const { path, format } of wanted)
     outputs.push({ path, contents: await contentsIn(format, result), origin: file })
-  return {
-    file,
-    warnings,
-    target: wanted[0]?.path ?? file,
-    dependencies: dependencies(),
-    reflection:
-      options.library && reports.has('reflection') ? reflectionsByName(files.run(compileAll, options)) : reflection,
-    outputs,
-  }
+  const reflections =
+    options.library && reports.has('reflection') ? reflectionsByName(files.run(compileAll, options)) : undefined
+  const target = wanted[0]?.path ?? file
+  return { file, warnings, target, dependencies: dependencies(), reflection, reflections, outputs }
 }

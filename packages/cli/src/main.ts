@@ -1,9 +1,9 @@
 import { CompileError } from '@unplugin-hlsl/core/api'
 import { version } from '../../../package.json'
-import { type Command, CommandError, type Settings, STANDARD_STREAM, type Terminal } from './command.ts'
+import { type Command, CommandError, type Settings, STANDARD_STREAM, STATUS, type Terminal } from './command.ts'
 import { makeRule } from './depfile.ts'
-import { DXC, isForDxc } from './dxc/tool.ts'
-import type { Tool } from './flag.ts'
+import { DXC, ONLY_DXC_HAS } from './dxc/tool.ts'
+import type { FlagTable, Tool } from './flag.ts'
 import { jsonText } from './formats.ts'
 import { GLSLANG } from './glslang/tool.ts'
 import { helpText } from './help.ts'
@@ -11,21 +11,36 @@ import { type Job, runJob } from './job.ts'
 import { diagnosticsText } from './messages.ts'
 import { parseArguments, requireInputs } from './parse-arguments.ts'
 import { type Arguments, expandResponseFiles } from './response-files.ts'
+import { runTypes, TYPES } from './types.ts'
 import { type OutputFile, writeOutputs } from './write-outputs.ts'
-
-/** As glslang's. */
-export const STATUS = { success: 0, badCommand: 1, badShader: 2 }
 
 /** Runs `hlslc`, and returns its exit status. */
 export async function main(args: readonly string[], terminal: Terminal): Promise<number> {
   try {
-    const expanded = expandResponseFiles(args)
-    return await (isForDxc(expanded.args) ? runAs(DXC, expanded, terminal) : runAs(GLSLANG, expanded, terminal))
+    return await run(expandResponseFiles(args), terminal)
   } catch (error) {
     if (!(error instanceof CommandError)) throw error
     terminal.printError(`hlslc: error: ${error.message}\n`)
     return STATUS.badCommand
   }
+}
+
+/** One flag says how all are read. */
+async function run(given: Arguments, terminal: Terminal): Promise<number> {
+  const { args } = given
+  const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args
+  if (flags.includes('--dts')) {
+    const settings = parseArguments(TYPES, args)
+    return printsAbout(TYPES, settings, terminal) ? STATUS.success : runTypes(settings, terminal)
+  }
+  return flags.some((flag) => ONLY_DXC_HAS.test(flag)) ? runAs(DXC, given, terminal) : runAs(GLSLANG, given, terminal)
+}
+
+/** Prints the help or the version, if that is what was asked for. */
+function printsAbout<Of extends Settings>(table: FlagTable<Of>, { reports }: Of, terminal: Terminal): boolean {
+  if (!reports.has('help') && !reports.has('version')) return false
+  terminal.print(reports.has('help') ? helpText(table) : `hlslc ${version}\n`)
+  return true
 }
 
 async function runAs<Of extends Settings>(
@@ -34,21 +49,17 @@ async function runAs<Of extends Settings>(
   terminal: Terminal,
 ): Promise<number> {
   const settings = parseArguments(tool, args)
-  if (settings.reports.has('help')) terminal.print(helpText(tool))
-  else if (settings.reports.has('version')) terminal.print(`hlslc ${version}\n`)
-  else {
-    requireInputs(settings, tool.helpCommand)
-    return await compileFiles(tool.toCommand(settings), files, terminal)
-  }
-  return STATUS.success
+  if (printsAbout(tool, settings, terminal)) return STATUS.success
+  requireInputs(settings, tool.helpCommand)
+  return compileFiles(tool.toCommand(settings), files, terminal)
 }
 
 /** Reports the errors of every file, and writes nothing unless all of them compile. */
 async function compileFiles(command: Command, responseFiles: string[], terminal: Terminal): Promise<number> {
   const jobs: Job[] = []
   const inputs = [...responseFiles, ...command.files]
-  const { messageFile, notes = [] } = command
-  let messages = notes.map((note) => `hlslc: warning: ${note}\n`).join('')
+  const { messageFile } = command
+  let messages = ''
   for (const file of command.files) {
     try {
       const job = await runJob(command, file, terminal)
@@ -61,6 +72,8 @@ async function compileFiles(command: Command, responseFiles: string[], terminal:
       inputs.push(...error.includes)
     }
   }
+  const notes = command.notesFor?.(jobs.flatMap(({ reflection }) => reflection ?? [])) ?? []
+  messages += notes.map((note) => `hlslc: warning: ${note}\n`).join('')
   if (messageFile === undefined && messages !== '') terminal.printError(messages)
   const allCompiled = jobs.length === command.files.length
   const files = allCompiled ? outputFiles(command, jobs) : []
@@ -76,8 +89,10 @@ function outputFiles({ depfile, reports }: Command, jobs: Job[]): OutputFile[] {
     return first < 0 ? outputs : outputs.toSpliced(first, 0, heading)
   })
   if (reports.has('reflection')) {
-    const byFile = Object.fromEntries(jobs.map(({ file, reflection }) => [file, reflection]))
-    const contents = jsonText(jobs.length > 1 ? byFile : jobs[0].reflection)
+    const byFile = Object.fromEntries(
+      jobs.map(({ file, reflection, reflections }) => [file, reflections ?? reflection]),
+    )
+    const contents = jsonText(jobs.length > 1 ? byFile : byFile[jobs[0].file])
     files.push({ path: STANDARD_STREAM, contents, origin: 'the reflection' })
   }
   if (depfile !== undefined) {

@@ -1,9 +1,9 @@
 /** The flags that neither glslang nor DXC has, or that both have. They work among the flags of either. */
 import { basename, join } from 'node:path'
-import { type Settings, STANDARD_STREAM } from './command.ts'
+import { CommandError, type Settings, STANDARD_STREAM } from './command.ts'
 import { type Flag, oneOf, parseNumber, reports, setsOptions, setWarning, splitAtEquals } from './flag.ts'
 
-export const OWN_FLAGS: Flag[] = [
+export const COMPILE_FLAGS: Flag[] = [
   {
     names: ['-I'],
     value: 'DIR',
@@ -18,19 +18,6 @@ export const OWN_FLAGS: Flag[] = [
     help: 'Remove a macro that is predefined, or from an earlier -D',
     apply: ({ macros }, value) => void macros.set(value, undefined),
   },
-  {
-    names: ['--stdin'],
-    help: 'Read standard input, as the file - does',
-    apply: ({ files }) => void files.push(STANDARD_STREAM),
-  },
-  { names: ['--wgsl'], help: 'Write WGSL instead, by default to standard output', apply: setsOptions({ wgsl: true }) },
-  {
-    names: ['--out-dir'],
-    value: 'DIR',
-    help: 'Write each output here, named after its input',
-    apply: (settings, value) => void (settings.outputDir = value),
-  },
-  { names: ['--reflect'], help: 'Print the reflection, as JSON', apply: reports('reflection') },
   {
     names: ['--hlsl-version'],
     value: 'YEAR',
@@ -69,9 +56,51 @@ export const OWN_FLAGS: Flag[] = [
       setWarning(settings, code, oneOf(level, ['off', 'warning', 'error'] as const))
     },
   },
+]
+
+/** DXC has other names for these. */
+export const LANGUAGE_FLAGS: Flag[] = [
+  {
+    names: ['--hlsl-enable-16bit-types'],
+    help: 'Make half 16 bits wide',
+    apply: setsOptions({ enable16BitTypes: true }),
+  },
+  {
+    names: ['--hlsl-dx9-compatible'],
+    help: 'Accept Direct3D 9 samplers and semantics',
+    apply: setsOptions({ dx9: true }),
+  },
+]
+
+const FILE_FLAGS: Flag[] = [
+  {
+    names: ['--stdin'],
+    help: 'Read standard input, as the file - does',
+    apply: ({ files }) => void files.push(STANDARD_STREAM),
+  },
+  { names: ['--wgsl'], help: 'Write WGSL instead, by default to standard output', apply: setsOptions({ wgsl: true }) },
+  { names: ['--glsl'], help: 'Write GLSL ES 3.00 instead, likewise', apply: setsOptions({ glsl: true }) },
+  {
+    names: ['--out-dir'],
+    value: 'DIR',
+    help: 'Write each output here, named after its input',
+    apply: (settings, value) => void (settings.outputDir = value),
+  },
+  { names: ['--reflect'], help: 'Print the reflection, as JSON', apply: reports('reflection') },
+]
+
+export const HELP_FLAGS: Flag[] = [
   { names: ['-h', '--help'], help: 'This help', apply: reports('help') },
   { names: ['--version'], help: 'The version', apply: reports('version') },
 ]
+
+export const OWN_FLAGS: Flag[] = [...FILE_FLAGS, ...COMPILE_FLAGS, ...HELP_FLAGS]
+
+/** The language that is written in place of SPIR-V, if any. */
+export function textTargetOf({ options: { wgsl, glsl } }: Settings): 'wgsl' | 'glsl' | undefined {
+  if (wgsl && glsl) throw new CommandError('--wgsl and --glsl cannot be used together')
+  return wgsl ? 'wgsl' : glsl ? 'glsl' : undefined
+}
 
 export function pathInOutputDir({ outputDir }: Settings, file: string, extension: string): string | undefined {
   return outputDir === undefined ? undefined : join(outputDir, `${basename(file, '.hlsl')}.${extension}`)

@@ -1,6 +1,6 @@
 import { didYouMean } from '@unplugin-hlsl/core/suggest'
 import { CommandError, refuseMistakes, type Settings, STANDARD_STREAM } from './command.ts'
-import type { Flag, Tool } from './flag.ts'
+import type { Flag, FlagTable } from './flag.ts'
 
 interface Match<Of extends Settings> {
   flag: Flag<Of>
@@ -9,7 +9,7 @@ interface Match<Of extends Settings> {
   joined?: string
 }
 
-function flagsOf<Of extends Settings>({ sections, ignored }: Tool<Of>): Flag<Of>[] {
+function flagsOf<Of extends Settings>({ sections, ignored }: FlagTable<Of>): Flag<Of>[] {
   const withoutEffect = ignored.map((usage): Flag => {
     const [name, value] = usage.split(/[ =]/)
     return { names: [name], value, help: '', apply() {} }
@@ -39,25 +39,25 @@ function applyFlag<Of extends Settings>(settings: Of, { flag, name, joined }: Ma
   }
 }
 
-function refuseIfKnown<Of extends Settings>({ refused = {} }: Tool<Of>, argument: string): void {
+function refuseIfKnown<Of extends Settings>({ refused = {} }: FlagTable<Of>, argument: string): void {
   const name = argument.split('=')[0].replace(/^\//, '-')
   if (name.startsWith('-') && Object.hasOwn(refused, name))
     throw new CommandError(`${name} is not supported: ${refused[name]}`)
 }
 
-export function parseArguments<Of extends Settings>(tool: Tool<Of>, args: readonly string[]): Of {
-  const settings = tool.emptySettings()
-  const flags = flagsOf(tool)
+export function parseArguments<Of extends Settings>(table: FlagTable<Of>, args: readonly string[]): Of {
+  const settings = table.emptySettings()
+  const flags = flagsOf(table)
   const rest = [...args]
   for (let argument = rest.shift(); argument !== undefined; argument = rest.shift()) {
-    refuseIfKnown(tool, argument)
-    const match = matchFlag(flags, tool.asFlag?.(argument) ?? argument)
+    refuseIfKnown(table, argument)
+    const match = matchFlag(flags, table.asFlag?.(argument) ?? argument)
     if (match !== undefined) applyFlag(settings, match, rest)
     else if (argument === '--') settings.files.push(...rest.splice(0))
     else if (argument === STANDARD_STREAM || !argument.startsWith('-')) settings.files.push(argument)
     else {
       const longNames = flags.flatMap(({ names }) => names).filter((name) => name.length > 4)
-      const hint = didYouMean(argument.split('=')[0], longNames) || `; see ${tool.helpCommand}`
+      const hint = didYouMean(argument.split('=')[0], longNames) || `; see ${table.helpCommand}`
       throw new CommandError(`unknown flag '${argument}'${hint}`)
     }
   }

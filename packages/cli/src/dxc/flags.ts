@@ -184,6 +184,8 @@ export const IGNORED_FLAGS = [
   '-flegacy-resource-reservation',
   '-pack-prefix-stable',
   '-pack_prefix_stable',
+  '-res-may-alias',
+  '-res_may_alias',
   '-rootsig-define NAME',
   '-force-rootsig-ver VERSION',
   '-validator-version VERSION',

@@ -98,6 +98,12 @@ function addDebugCategory(settings: DxcSettings, value: string): void {
   settings.debugLevel = DEBUG_LEVELS[highest]
 }
 
+const HIGHEST_ID = 0x3fffff
+
+function checkMaxId(_: Settings, value: string): void {
+  if (!(Number.parseInt(value, 16) >= HIGHEST_ID)) reject(value, 'a hexadecimal number from 3FFFFF up')
+}
+
 export const SPIRV_FLAGS: DxcFlag[] = [
   {
     names: ['-fspv-target-env'],
@@ -164,6 +170,7 @@ export const SPIRV_FLAGS: DxcFlag[] = [
     help: 'Ask for maximal reconvergence',
     apply: setsOptions({ maximalReconvergence: true }),
   },
+  { names: ['-fspv-max-id'], value: 'HEX', help: 'At least 3FFFFF, which no module passes', apply: checkMaxId },
   {
     names: ['-denorm'],
     value: 'MODE',

@@ -4,7 +4,7 @@ import { extname } from 'node:path'
 import type { CompileOptions, Reflection } from '@unplugin-hlsl/core/api'
 import { type Command, CommandError, emptySettings, type Output, refuseMistakes, STANDARD_STREAM } from '../command.ts'
 import { macroOptions, type Tool } from '../flag.ts'
-import { OWN_FLAGS, pathInOutputDir } from '../own-flags.ts'
+import { OWN_FLAGS, pathInOutputDir, textTargetOf } from '../own-flags.ts'
 import { IGNORED_FLAGS, LANGUAGE_FLAGS, OUTPUT_FLAGS, REFUSED_FLAGS } from './flags.ts'
 import type { DxcSettings } from './settings.ts'
 import { BINDING_FLAGS, SPIRV_FLAGS } from './spirv-flags.ts'
@@ -28,12 +28,7 @@ Compiles HLSL to SPIR-V, with the flags and defaults of DXC. @FILE stands for th
   toCommand,
 }
 
-const ONLY_DXC_HAS = /^(-spirv|[-/]T([a-z]{2,3}_\d_\w+)?)$/
-
-export function isForDxc(args: readonly string[]): boolean {
-  const endOfFlags = args.includes('--') ? args.indexOf('--') : args.length
-  return args.slice(0, endOfFlags).some((argument) => ONLY_DXC_HAS.test(argument))
-}
+export const ONLY_DXC_HAS = /^(-spirv|[-/]T([a-z]{2,3}_\d_\w+)?)$/
 
 /** DXC also takes `/Fo`, which an absolute path such as `/Data/lit.hlsl` must not be mistaken for. */
 function asFlag(argument: string): string {
@@ -54,12 +49,12 @@ const DEFAULTS: CompileOptions = {
 function toCommand(settings: DxcSettings): Command {
   const preprocessTo = takePreprocessedFile(settings)
   checkCombination(settings)
-  const { files, includeDirs, reports, notes, messageFile } = settings
+  const { files, includeDirs, reports, messageFile } = settings
   return {
     files,
     includeDirs,
     reports,
-    notes,
+    notesFor: (reflections) => [...settings.notes, ...layoutNotes(settings, reflections)],
     messageFile,
     preprocessTo,
     depfile: depfileOf(settings),
@@ -85,6 +80,7 @@ function takePreprocessedFile({ files, preprocessesAt, preprocessedFile }: DxcSe
 
 function checkCombination(settings: DxcSettings): void {
   const { files, options, objectFile, headerFile, listingFile, outputDir, preprocessesAt, reports } = settings
+  const textTarget = textTargetOf(settings)
   const namesOutput = (objectFile ?? headerFile ?? listingFile) !== undefined
   refuseMistakes([
     [files.length > 1 && preprocessesAt !== undefined, '-P takes one file'],
@@ -92,10 +88,21 @@ function checkCombination(settings: DxcSettings): void {
     [files.length > 1 && settings.writesDependencies && !settings.depfile, '-MD takes one file; use -MF for several'],
     [preprocessesAt !== undefined && reports.size > 0, '-P only writes the source'],
     [objectFile !== undefined && outputDir !== undefined, '-Fo and --out-dir cannot be used together'],
-    [options.wgsl && (headerFile ?? listingFile), '-Fh and -Fc write SPIR-V, so cannot be used with --wgsl'],
-    [options.wgsl && options.library, 'a WGSL text has one entry point, so -T cannot be a library with --wgsl'],
+    [textTarget && (headerFile ?? listingFile), `-Fh and -Fc write SPIR-V, so cannot be used with --${textTarget}`],
+    [textTarget && options.library, `--${textTarget} writes one entry point, so -T cannot be a library`],
     [options.registerBindings && options.bindingShift, '-fvk-bind-register cannot be used with a shift'],
   ])
+}
+
+const RELAXED_LAYOUT = 'VK_KHR_relaxed_block_layout'
+
+/** To DXC, Vulkan 1.0 includes this extension, so the module is no error. */
+function layoutNotes({ options }: DxcSettings, reflections: Reflection[]): string[] {
+  const isNeeded =
+    options.spirvVersion === '1.0' && reflections.some(({ vulkan }) => vulkan.features.includes(RELAXED_LAYOUT))
+  return isNeeded
+    ? [`on Vulkan 1.0 the buffers' offsets need ${RELAXED_LAYOUT}; those of -fvk-use-gl-layout do not`]
+    : []
 }
 
 function depfileOf({ depfile, writesDependencies, printsDependencies, files }: DxcSettings): string | undefined {
@@ -115,11 +122,12 @@ function compileOptions({ options, macros, debugLevel }: DxcSettings): CompileOp
 function outputs(settings: DxcSettings, file: string, { entryPoint }: Reflection): Output[] {
   const { options, objectFile, headerFile, listingFile, variableName, reports } = settings
   const name = variableName ?? `g_${(options.entryPoint ?? entryPoint).replaceAll(/\W/g, '_')}`
-  const modulePath = objectFile ?? pathInOutputDir(settings, file, options.wgsl ? 'wgsl' : 'spv')
+  const textTarget = textTargetOf(settings)
+  const modulePath = objectFile ?? pathInOutputDir(settings, file, textTarget ?? 'spv')
   const named: Output[] = []
-  if (modulePath !== undefined) named.push({ path: modulePath, format: { kind: options.wgsl ? 'wgsl' : 'binary' } })
+  if (modulePath !== undefined) named.push({ path: modulePath, format: { kind: textTarget ?? 'binary' } })
   if (headerFile !== undefined) named.push({ path: headerFile, format: { kind: 'bytes', name } })
   if (listingFile !== undefined) named.push({ path: listingFile, format: { kind: 'assembly' } })
   if (named.length > 0 || reports.size > 0 || depfileOf(settings) !== undefined) return named
-  return [{ path: STANDARD_STREAM, format: { kind: options.wgsl ? 'wgsl' : 'assembly' } }]
+  return [{ path: STANDARD_STREAM, format: { kind: textTarget ?? 'assembly' } }]
 }

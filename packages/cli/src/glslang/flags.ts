@@ -12,7 +12,7 @@ import {
   setWarning,
   splitAtEquals,
 } from '../flag.ts'
-import { OWN_FLAGS } from '../own-flags.ts'
+import { LANGUAGE_FLAGS, OWN_FLAGS } from '../own-flags.ts'
 import type { Shift, ShiftClass } from './shifts.ts'
 import { STAGE_SUFFIXES, stageNamed } from './stages.ts'
 
@@ -148,16 +148,7 @@ const REPORT_FLAGS: GlslangFlag[] = [
 ]
 
 const COMPILE_FLAGS: GlslangFlag[] = [
-  {
-    names: ['--hlsl-enable-16bit-types'],
-    help: 'Make half 16 bits wide',
-    apply: setsOptions({ enable16BitTypes: true }),
-  },
-  {
-    names: ['--hlsl-dx9-compatible'],
-    help: 'Accept Direct3D 9 samplers and semantics',
-    apply: setsOptions({ dx9: true }),
-  },
+  ...LANGUAGE_FLAGS,
   { names: ['--invert-y', '--iy'], help: 'Negate the Y of SV_Position', apply: setsOptions({ invertY: true }) },
   {
     names: ['--hlsl-dx-position-w'],

@@ -10,7 +10,7 @@ import {
   STANDARD_STREAM,
 } from '../command.ts'
 import { macroOptions, type Tool } from '../flag.ts'
-import { pathInOutputDir } from '../own-flags.ts'
+import { pathInOutputDir, textTargetOf } from '../own-flags.ts'
 import { FLAG_SECTIONS, type GlslangSettings, IGNORED_FLAGS } from './flags.ts'
 import { glslangBindingRules } from './shifts.ts'
 import { STAGE_SUFFIXES, stageOfSuffix } from './stages.ts'
@@ -18,8 +18,9 @@ import { STAGE_SUFFIXES, stageOfSuffix } from './stages.ts'
 export const GLSLANG: Tool<GlslangSettings> = {
   usage: `Usage: hlslc [FLAG]... FILE...
 
-Compiles HLSL to SPIR-V or WGSL, with the flags of glslangValidator. With no output flag it only checks.
-With -T or -spirv it takes the flags of DXC instead: see hlslc -spirv --help.`,
+Compiles HLSL to SPIR-V, WGSL or GLSL, with the flags of glslangValidator. With no output flag it only checks.
+With -T or -spirv it takes the flags of DXC instead: see hlslc -spirv --help.
+With --dts it writes types for TypeScript: see hlslc --dts --help.`,
   sections: FLAG_SECTIONS,
   ignored: IGNORED_FLAGS,
   helpCommand: 'hlslc --help',
@@ -42,15 +43,16 @@ function toCommand(settings: GlslangSettings): Command {
 }
 
 function checkCombination(settings: GlslangSettings): void {
-  const { files, reports, options, output, outputDir, writesSpirv, depfile, preprocessesOnly } = settings
+  const { files, reports, output, outputDir, writesSpirv, depfile, preprocessesOnly } = settings
+  const textTarget = textTargetOf(settings)
   const namesOutput = output !== undefined || outputDir !== undefined
   const writesText = settings.variableName !== undefined || settings.hexText
-  const writesFile = namesOutput ? output !== STANDARD_STREAM : !options.wgsl && (writesSpirv || writesText)
+  const writesFile = namesOutput ? output !== STANDARD_STREAM : !textTarget && (writesSpirv || writesText)
   refuseMistakes([
     [output !== undefined && outputDir !== undefined, '-o and --out-dir cannot be used together'],
     [output !== undefined && files.length > 1, '-o takes the output of one file; use --out-dir for several'],
     [preprocessesOnly && (reports.size > 0 || namesOutput || depfile), '-E only prints the source'],
-    [options.wgsl && writesText, '--vn and -x write SPIR-V, so cannot be used with --wgsl'],
+    [textTarget && writesText, `--vn and -x write SPIR-V, so cannot be used with --${textTarget}`],
     [depfile && !writesFile, '--depfile needs an output file'],
   ])
 }
@@ -87,18 +89,20 @@ function bindingRules(settings: GlslangSettings, file: string): GlslangOptions['
   return glslangBindingRules(shifts, stage, shiftsByRegister)
 }
 
-const EXTENSIONS: Record<string, string> = { wgsl: 'wgsl', binary: 'spv', words: 'h', hex: 'h' }
+const EXTENSIONS: Record<string, string> = { binary: 'spv', words: 'h', hex: 'h' }
 
-function formatOf({ options, variableName, hexText }: GlslangSettings): Format {
-  if (options.wgsl) return { kind: 'wgsl' }
+function formatOf(settings: GlslangSettings): Format {
+  const { variableName, hexText } = settings
+  const textTarget = textTargetOf(settings)
+  if (textTarget !== undefined) return { kind: textTarget }
   if (variableName !== undefined) return { kind: 'words', name: variableName }
   return { kind: hexText ? 'hex' : 'binary' }
 }
 
 function outputs(settings: GlslangSettings, file: string, stage: Stage): Output[] {
   const format = formatOf(settings)
-  const path = settings.output ?? pathInOutputDir(settings, file, EXTENSIONS[format.kind])
+  const path = settings.output ?? pathInOutputDir(settings, file, EXTENSIONS[format.kind] ?? format.kind)
   if (path !== undefined) return [{ path, format }]
-  if (format.kind === 'wgsl') return [{ path: STANDARD_STREAM, format }]
+  if (format.kind === textTargetOf(settings)) return [{ path: STANDARD_STREAM, format }]
   return settings.writesSpirv || format.kind !== 'binary' ? [{ path: `${STAGE_SUFFIXES[stage]}.spv`, format }] : []
 }
