@@ -5,7 +5,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-debian_packages="g++ libvulkan-dev mesa-vulkan-drivers chromium"
+debian_packages="g++ make libvulkan-dev mesa-vulkan-drivers chromium"
 conda_packages="glslang spirv-tools mesa-lavapipe deno"
 
 as_root() {

@@ -64,6 +64,15 @@ describeWith(['spirv-val', 'lavapipe'], 'debug information', () => {
   })
 })
 
+test('a header with no code is there too, and a macro from the flags is no file', async () => {
+  writeFiles({
+    'a/sized.hlsl': '#include "../size.h"\n[numthreads(SIZE, TALL, 1)] void main() {}',
+    'size.h': '#define SIZE 2',
+  })
+  await succeed('-g -DTALL=1 a/sized.hlsl -o out.spv')
+  expect(parse(wordsOf('out.spv')).names).toEqual(['sized.hlsl', '../size.h'])
+})
+
 test('it is the same in any folder', async () => {
   writeFiles({ 'b/c/main.hlsl': MAIN, 'b/c/lib/curve.hlsli': CURVE })
   await succeed('-g a/main.hlsl -o a.spv')

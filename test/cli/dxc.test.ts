@@ -43,6 +43,7 @@ describe('arguments', () => {
     ['-T cs_6_2 -enable-16bit-types', 'sizeof(half)', 2],
     ['-T cs_6_0 -fspv-target-env=vulkan1.2', '__SPIRV_MINOR_VERSION__', 5],
     ['-T cs_6_0 -HV 2016', 'JOIN(A, 1)', 7],
+    ['-T cs_6_0 -flegacy-macro-expansion', 'JOIN(A, 1)', 21],
   ])('with %s, %s is %i', async (flags, expression, value) => {
     const source = `#define JOIN(a, b) a##b\n#define A 2\n#define A1 7\n[numthreads(${expression}, 1, 1)] void main() {}`
     expect((await reflect(`${flags} -`, source)).workgroupSize[0]).toBe(value)

@@ -19,6 +19,8 @@ export interface SourceRange {
 /** Turns positions into ranges of source text. The preprocessor gives one to the reporter. */
 export interface Locator {
   readonly mainFileName: string
+  /** The shader's file, and then those that it included. One may come twice. */
+  files(): SourceFile[]
   place(start: Position, end: Position): SourceRange
   /** The macros and includes that a token came through, innermost first. */
   trail(position: Position): DiagnosticNote[]

@@ -23,36 +23,40 @@ export class DebugInfo {
     this.locator = locator
   }
 
+  /** Tools open the first file, and need the others to compile it again. */
+  declareFiles(writer: Writer): void {
+    for (const file of this.locator.files()) if (!this.fileIds.has(file.name)) this.declareFile(writer, file)
+  }
+
   forgetLine(): void {
     this.current = { file: 0, line: 0 }
   }
 
   /** Lines count in the text that the module holds, whatever `#line` says. A macro's code is at its use. */
   markLine(writer: Writer, at: Position): void {
-    if (at < 0) return
+    if (this.level !== true || at < 0) return
     const range = this.locator.place(at, at)
-    const file = this.fileIds.get(range.file.name) ?? this.declareFile(writer, range.file)
+    const file = this.fileIds.get(range.file.name)
     const line = range.line + 1
-    if (this.level !== true || (file === this.current.file && line === this.current.line)) return
+    if (file === undefined || (file === this.current.file && line === this.current.line)) return
     writer.code.emit(Opcode.Line, file, line, range.column + 1)
     this.current = { file, line }
   }
 
-  private declareFile(writer: Writer, file: SourceFile): number {
+  private declareFile(writer: Writer, file: SourceFile): void {
     const { strings } = writer
     const id = writer.newId()
     this.fileIds.set(file.name, id)
     strings.emit(Opcode.String, id)
     strings.addString(relativeName(file.name, this.locator.mainFileName))
     strings.emit(Opcode.Source, SourceLanguage.HLSL, SOURCE_VERSION, id)
-    if (this.level === 'file') return id
+    if (this.level === 'file') return
     // A zero byte would end the string.
     const pieces = file.written.replaceAll('\0', ' ').match(PIECE_OF_TEXT) ?? []
     pieces.forEach((piece, i) => {
       if (i > 0) strings.emit(Opcode.SourceContinued)
       strings.addString(piece)
     })
-    return id
   }
 }
 

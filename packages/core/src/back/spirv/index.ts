@@ -73,6 +73,7 @@ export function writeSpirv(
 
 function writeCode(writer: Writer, reflected: SpirvEntryPoint['reflected']): void {
   const { module, options } = writer
+  writer.debugInfo?.declareFiles(writer)
   requireStage(writer)
   writer.functionId(module.entry)
   for (const { pointer } of module.globals) {

@@ -77,6 +77,14 @@ export class Locations {
     return inclusion
   }
 
+  /** Without the texts that stand for no file, such as those of `defines`. */
+  files(mainFileName: string): SourceFile[] {
+    const real = this.inclusions.filter(
+      ({ file, includedAt }) => includedAt !== undefined || file.name === mainFileName,
+    )
+    return real.map(({ file }) => file)
+  }
+
   inclusionOf(location: Location): Inclusion {
     return this.inclusions[lastAtOrBefore(this.inclusions, location, (inclusion) => inclusion.base)]
   }

@@ -1,5 +1,6 @@
 import type { DiagnosticNote } from '../../api/diagnostic.ts'
 import { lastAtOrBefore } from '../../diagnostics/source-file.ts'
+import type { SourceFile } from '../../diagnostics/source-file.ts'
 import { type Locator, noteAt, type SourceRange } from '../../diagnostics/source-range.ts'
 import { type Position, WHOLE_FILE } from '../../diagnostics/span.ts'
 import { emptyList } from '../../lists.ts'
@@ -129,6 +130,10 @@ export class TokenStream implements Locator {
     const origin = this.origins[index]
     if (origin < 0) return this.expanded[~origin]
     return looseToken(this.kinds[index], this.spelling(index), origin, undefined, false)
+  }
+
+  files(): SourceFile[] {
+    return this.locations.files(this.mainFileName)
   }
 
   place(start: Position, end: Position): SourceRange {
