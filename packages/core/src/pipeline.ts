@@ -6,12 +6,14 @@ import { glslBackEnd } from './back/glsl/index.ts'
 import { spirvBackEnd, type SpirvEntryPoint, writeSpirv } from './back/spirv/index.ts'
 import { wgslBackEnd } from './back/wgsl/index.ts'
 import { Reporter } from './diagnostics/reporter.ts'
+import { WHOLE_FILE } from './diagnostics/span.ts'
+import { withinStack } from './diagnostics/stack.ts'
 import { preprocess, type StageAssumption } from './front/1-preprocess/index.ts'
 import { parse } from './front/2-parse/index.ts'
 import { check } from './front/3-check/index.ts'
 import type { Program } from './front/3-check/tree.ts'
 import { type InterfacePlan, planInterface, reflectInterface, settleBindings } from './front/4-interface/index.ts'
-import type { EntryPoint } from './front/4-interface/stage/index.ts'
+import { type EntryPoint, mayBeChosen } from './front/4-interface/stage/index.ts'
 import { createEvaluator, lower, type LoweredEntryPoint } from './front/5-lower/index.ts'
 import { type BackEnd, type LoweringStyle, PLAIN_LOWERING } from './ir/back-end.ts'
 import type { Module, Resource } from './ir/module.ts'
@@ -34,11 +36,14 @@ export interface Analysis {
 
 export function analyze(source: string, options: PipelineOptions, assumption?: StageAssumption): Analysis {
   const reporter = new Reporter(options.warnings)
-  const tokens = preprocess(source, options, reporter, assumption)
-  const declarations = parse(tokens, options, reporter)
-  reporter.failIfErrors()
-  const program = check(declarations, options, reporter, createEvaluator(options, reporter))
-  return { program, options, reporter, includes: tokens.includes }
+  return withinStack(reporter, WHOLE_FILE, () => {
+    const tokens = preprocess(source, options, reporter, assumption)
+    const declarations = parse(tokens, options, reporter)
+    reporter.failIfErrors()
+    const evaluate = createEvaluator(options, reporter)
+    const program = check(declarations, options, reporter, evaluate, (each) => mayBeChosen(each, options))
+    return { program, options, reporter, includes: tokens.includes }
+  })
 }
 
 /** SPIR-V comes first, so that a fault of the shader is not reported as something that another target lacks. */
@@ -78,6 +83,15 @@ export function generate(
   entry: EntryPoint,
   siblings: readonly EntryPoint[] = [],
   library?: Library,
+): CompiledEntryPoint {
+  return withinStack(analysis.reporter, entry.definition, () => runBackEnds(analysis, entry, siblings, library))
+}
+
+function runBackEnds(
+  analysis: Analysis,
+  entry: EntryPoint,
+  siblings: readonly EntryPoint[],
+  library: Library | undefined,
 ): CompiledEntryPoint {
   const { program, options, reporter } = analysis
   const plan = planInterface(program, entry, options, reporter)

@@ -80,6 +80,7 @@ const COMPILE_RULES: Record<keyof CompileOptions, OptionRule> = {
   reciprocalPositionW: expectBoolean,
   imageFormats: (value, name) => expectRecord(value, name, expectImageFormat),
   optimize: expectBoolean,
+  checkAll: expectBoolean,
   guards: expectBoolean,
   spirv: expectBoolean,
   wgsl: expectBoolean,

@@ -15,6 +15,8 @@ export const LIMITS = {
   callDepth: 200,
   /** Functions of one name. Each call weighs them all. */
   overloads: 1_024,
+  /** Namespaces that `using namespace` brings into one scope. Each look-up there tries them all. */
+  usedNamespaces: 256,
   /** Copies of functions, one for each combination of resources or shared memory that a function is given. */
   functionCopies: 10_000,
   /** Iterations of a loop that has to be unrolled. */

@@ -11,7 +11,7 @@ import { findName, NameUse, parseName, parseSimpleName, simpleName } from './nam
 import { NONE, type Parser } from './parser.ts'
 import { isAccessSpecifier } from './records.ts'
 import { parseItems } from './recovery.ts'
-import { Meaning, newScope, VALUE } from './scopes.ts'
+import { Meaning, VALUE } from './scopes.ts'
 import type {
   BufferBlockSyntax,
   Declaration,
@@ -132,7 +132,7 @@ function parseNamespace(p: Parser, start: number): NamespaceSyntax {
     return { kind: 'namespace', start, end: p.at - 1, name, members }
   }
   const { names } = scopes.own()
-  const scope = names.get(name.text)?.members ?? newScope(undefined)
+  const scope = names.get(name.text)?.members ?? scopes.create(undefined)
   names.set(name.text, { meaning: Meaning.Namespace, members: scope })
   const outer = scopes.enter(scope)
   p.descend()
@@ -160,8 +160,7 @@ export function parseUsing(p: Parser): UsingSyntax | TypedefSyntax {
   const name = parseName(p, NameUse.Type)
   const entry = findName(p, name)
   if (isNamespace) {
-    const { imports } = scopes.own()
-    if (entry.members !== undefined && imports.at(-1) !== entry.members) imports.push(entry.members)
+    if (entry.members !== undefined) scopes.import(scopes.own(), entry.members)
   } else if (entry === VALUE) scopes.declareValue(name.text)
   else scopes.own().names.set(name.text, entry)
   return { kind: 'using', start, end: p.endStatement(), isNamespace, name, alias: undefined }

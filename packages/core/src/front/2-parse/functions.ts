@@ -1,10 +1,10 @@
 import { Token } from '../1-preprocess/token.ts'
 import { parseAnnotations } from './annotations.ts'
 import type { DeclarationHead } from './attributes.ts'
+import { parseFunctionBody } from './bodies.ts'
 import { findName, simpleName } from './names.ts'
 import type { Parser } from './parser.ts'
 import { FUNCTION_TEMPLATE, Meaning } from './scopes.ts'
-import { parseBlock } from './statements.ts'
 import type { FunctionSyntax, Name, ParameterSyntax, TypeSyntax } from './syntax.ts'
 import { parseArraySizes, parseHead, parseType } from './types.ts'
 import { parseDeclarator, parseDeclaredName } from './variables.ts'
@@ -16,14 +16,14 @@ export function parseFunction(p: Parser, head: DeclarationHead, returnType: Type
   const outer = scopes.enterBlock()
   for (let owner = name.qualifier; typeof owner === 'object'; owner = owner.qualifier) {
     const { members } = findName(p, owner)
-    if (members !== undefined) scopes.own().imports.push(members)
+    if (members !== undefined) scopes.import(scopes.own(), members)
   }
   const parameters = parseParameters(p)
   const returnArraySizes = parseArraySizes(p)
   const isConstMethod = p.isWord('const')
   if (isConstMethod) p.at++
   const { semantic } = parseAnnotations(p, head)
-  const body = kinds[p.at] === Token.LeftBrace ? parseBlock(p) : undefined
+  const body = kinds[p.at] === Token.LeftBrace ? parseFunctionBody(p) : undefined
   if (body === undefined) {
     if (kinds[p.at] !== Token.Semicolon && kinds[p.at] !== Token.End && !p.stream.startsLine(p.at))
       p.expected("'{' or ';'")
@@ -53,7 +53,7 @@ function declareFunction(p: Parser, name: Name): void {
   if (name.qualifier !== undefined) return
   if (templateOwner !== undefined) {
     templateOwner.names.set(name.text, FUNCTION_TEMPLATE)
-    p.functionTemplates.add(name.text)
+    p.functionTemplates.set(name.text, true)
   } else if (p.scopes.find(name.text).meaning !== Meaning.FunctionTemplate) {
     p.scopes.declareValue(name.text)
   }

@@ -13,6 +13,7 @@ import type { Declaration } from './syntax.ts'
 export function parse(tokens: TokenStream, options: CompileOptions, reporter: Reporter): Declaration[] {
   const p = new Parser(tokens, reporter)
   if (dialectOf(options).samplesWithLegacySamplers) p.legacySamplers = new LegacySamplers(tokens, options.dx9 ?? false)
+  p.defersBodies = !options.checkAll
   const declarations: Declaration[] = []
   parseItems(p, declarations, addDeclaration)
   if (p.kinds[p.at] === Token.End) return declarations

@@ -5,6 +5,7 @@ import type { Position, Where } from '../../diagnostics/span.ts'
 import { abbreviate } from '../1-preprocess/literals.ts'
 import type { TokenStream } from '../1-preprocess/token-stream.ts'
 import { spellPunctuator, Token } from '../1-preprocess/token.ts'
+import { DatedMap } from './dated-map.ts'
 import type { LegacySamplers } from './legacy-samplers.ts'
 import { type Entry, type NameTable, Scopes, VALUE } from './scopes.ts'
 import type { FunctionSyntax } from './syntax.ts'
@@ -23,6 +24,8 @@ export class Parser {
   readonly reporter: Reporter
   readonly scopes = new Scopes()
   at: Position = 0
+  /** Whether the body of a function in an included file is left for later. */
+  defersBodies = false
   /** Levels of recursion. */
   depth = 0
   /** Further levels of the tree, from the `else if` chains that are open. */
@@ -32,7 +35,7 @@ export class Parser {
   /** While the subject of a `template<…>` is read, the scope that takes its name. */
   templateOwner: NameTable | undefined = undefined
   /** The names of all function templates, since the parser does not know the type before a dot. */
-  readonly functionTemplates = new Set<string>()
+  readonly functionTemplates = new DatedMap<true>(this.scopes.clock)
   /** Functions that are declared within a function. They belong to the enclosing namespace. */
   readonly localPrototypes: FunctionSyntax[] = []
   legacySamplers: LegacySamplers | undefined = undefined

@@ -6,7 +6,7 @@ import { parseMembers } from './declarations.ts'
 import { parseValue } from './expressions.ts'
 import { findName, NameUse, parseName, parseSimpleName } from './names.ts'
 import { NONE, type Parser } from './parser.ts'
-import { type Entry, Meaning, newScope, TYPE } from './scopes.ts'
+import { type Entry, Meaning, TYPE } from './scopes.ts'
 import type { EnumSyntax, Name, StructSyntax } from './syntax.ts'
 import { parseTypeAlone } from './types.ts'
 
@@ -28,7 +28,7 @@ export function parseStruct(p: Parser): StructSyntax | Name {
     return { kind: 'struct', start, end: name.end, name, attributes: NONE, bases: [], members: undefined, isMention }
   }
 
-  const scope = declareStruct(p, name).members ?? newScope(undefined)
+  const scope = declareStruct(p, name).members ?? p.scopes.create(undefined)
   const { attributes } = head
   const bases: Name[] = []
   if (!isDefinition) return { kind: 'struct', start, end: p.at - 1, name, attributes, bases, members: undefined }
@@ -37,7 +37,7 @@ export function parseStruct(p: Parser): StructSyntax | Name {
       if (isAccessSpecifier(p)) p.at++
       const base = parseName(p, NameUse.Type)
       const inherited = findName(p, base).members
-      if (inherited !== undefined) scope.imports.push(inherited)
+      if (inherited !== undefined) scopes.import(scope, inherited)
       bases.push(base)
     } while (p.accept(Token.Comma))
   }
@@ -59,7 +59,7 @@ function declareStruct(p: Parser, name: Name | undefined): Entry {
   if (name.templateArguments !== undefined || name.qualifier !== undefined) return findName(p, name)
   const { names } = templateOwner ?? p.scopes.own()
   const meaning = templateOwner === undefined ? Meaning.Type : Meaning.TypeTemplate
-  const entry = { meaning, members: names.get(name.text)?.members ?? newScope(undefined) }
+  const entry = { meaning, members: names.get(name.text)?.members ?? p.scopes.create(undefined) }
   names.set(name.text, entry)
   return entry
 }

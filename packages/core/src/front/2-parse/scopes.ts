@@ -1,5 +1,7 @@
+import type { Position } from '../../diagnostics/span.ts'
 import { builtinNameKind } from '../../hlsl/types/names.ts'
 import { emptyList } from '../../lists.ts'
+import { Clock, DatedMap } from './dated-map.ts'
 
 /** As much of what a name means as the grammar needs. A name that is not known is a value. */
 export enum Meaning {
@@ -17,10 +19,15 @@ export interface Entry {
 }
 
 export interface NameTable {
-  readonly names: Map<string, Entry>
+  readonly names: DatedMap<Entry>
   readonly parent: NameTable | undefined
   /** Base classes, and namespaces that are used. */
-  readonly imports: NameTable[]
+  readonly imports: Import[]
+}
+
+interface Import {
+  readonly table: NameTable
+  readonly since: Position
 }
 
 export const VALUE: Entry = { meaning: Meaning.Value, members: undefined }
@@ -28,19 +35,24 @@ export const FUNCTION_TEMPLATE: Entry = { meaning: Meaning.FunctionTemplate, mem
 export const TYPE: Entry = { meaning: Meaning.Type, members: undefined }
 export const TYPE_TEMPLATE: Entry = { meaning: Meaning.TypeTemplate, members: undefined }
 
-export function newScope(parent: NameTable | undefined): NameTable {
-  return { names: new Map(), parent, imports: emptyList() }
-}
-
 /**
  * Which names are types and templates, which settles whether `(a) - b` is a cast and `a < b` a comparison. A value is
  * recorded only where it hides something else, and a block gets a scope only then, so most look-ups are one step.
  */
 export class Scopes {
-  readonly global: NameTable = newScope(undefined)
+  readonly clock = new Clock()
+  readonly global: NameTable = this.create(undefined)
   current: NameTable = this.global
   /** The `current` of the enclosing block. While they are equal, this block has no scope of its own yet. */
   enclosing: NameTable | undefined = undefined
+
+  create(parent: NameTable | undefined): NameTable {
+    return { names: new DatedMap(this.clock), parent, imports: emptyList() }
+  }
+
+  import({ imports }: NameTable, table: NameTable): void {
+    if (imports.at(-1)?.table !== table) imports.push({ table, since: this.clock.now })
+  }
 
   /** Returns what `leave` needs. */
   enterBlock(): NameTable | undefined {
@@ -63,7 +75,7 @@ export class Scopes {
 
   /** The scope that takes this block's declarations. */
   own(): NameTable {
-    if (this.current === this.enclosing) this.current = newScope(this.current)
+    if (this.current === this.enclosing) this.current = this.create(this.current)
     return this.current
   }
 
@@ -73,18 +85,18 @@ export class Scopes {
 
   find(name: string): Entry {
     for (let scope: NameTable | undefined = this.current; scope !== undefined; scope = scope.parent) {
-      const entry = scope.imports.length === 0 ? scope.names.get(name) : findWithin(scope, name)
+      const entry = scope.imports.length === 0 ? scope.names.get(name) : findWithin(scope, name, this.clock.now)
       if (entry !== undefined) return entry
     }
     return findBuiltin(name)
   }
 
   findGlobal(name: string): Entry {
-    return findWithin(this.global, name) ?? findBuiltin(name)
+    return findWithin(this.global, name, this.clock.now) ?? findBuiltin(name)
   }
 
   findMember(owner: Entry, ownerName: string, name: string): Entry {
-    const entry = owner.members === undefined ? undefined : findWithin(owner.members, name)
+    const entry = owner.members === undefined ? undefined : findWithin(owner.members, name, this.clock.now)
     return entry ?? (ownerName === 'vk' ? findBuiltin(`vk::${name}`) : VALUE)
   }
 }
@@ -92,12 +104,13 @@ export class Scopes {
 /** A search through imports gives up after this many, so that a long chain of bases costs no more than a short one. */
 const MOST_IMPORTS = 64
 
-function findWithin(scope: NameTable, name: string): Entry | undefined {
+function findWithin(scope: NameTable, name: string, now: Position): Entry | undefined {
   const own = scope.names.get(name)
   if (own !== undefined || scope.imports.length === 0) return own
   const waiting = scope.imports.slice(-MOST_IMPORTS)
   for (let i = 0; i < waiting.length; i++) {
-    const { names, imports } = waiting[i]
+    if (waiting[i].since > now) continue
+    const { names, imports } = waiting[i].table
     const entry = names.get(name)
     if (entry !== undefined) return entry
     for (let j = 0; j < imports.length && waiting.length < MOST_IMPORTS; j++) waiting.push(imports[j])

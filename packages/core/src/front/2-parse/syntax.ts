@@ -84,7 +84,22 @@ export interface FunctionSyntax extends Span {
   parameters: ParameterSyntax[]
   semantic: Semantic | undefined
   isConstMethod: boolean
-  body: BlockSyntax | undefined
+  body: BlockSyntax | UnparsedBody | undefined
+}
+
+/** A body in an included file, of which only the braces have been read. */
+export interface UnparsedBody extends Span {
+  kind: 'unparsed'
+  /** Undefined where it has errors, which are reported. Call it only once the whole file is parsed. */
+  parse(): ParsedBody | undefined
+  /** The names of the free functions that it may call, going by its tokens alone. */
+  calledNames(): string[]
+}
+
+export interface ParsedBody {
+  block: BlockSyntax
+  /** The functions that it declares. */
+  prototypes: FunctionSyntax[]
 }
 
 /** `struct`, `class` or `interface`. */
@@ -153,6 +168,8 @@ export interface TemplateSyntax extends Span {
   kind: 'template'
   parameters: TemplateParameterSyntax[]
   declaration: Declaration
+  /** As for an `UnparsedBody`. */
+  calledNames(): string[]
 }
 
 /** `static_assert` or `_Static_assert`. */

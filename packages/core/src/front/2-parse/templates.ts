@@ -1,6 +1,7 @@
 import type { Position } from '../../diagnostics/span.ts'
 import { Token } from '../1-preprocess/token.ts'
 import type { DeclarationHead } from './attributes.ts'
+import { calledNames } from './bodies.ts'
 import { parseDeclaration } from './declarations.ts'
 import { parseTemplateValue } from './expressions.ts'
 import { closeAngle } from './names.ts'
@@ -26,7 +27,17 @@ export function parseTemplate(p: Parser, head: DeclarationHead): TemplateSyntax 
   p.depth--
   scopes.leave(outer)
   if (!hasParameters) return undefined
-  if (declaration !== undefined) return { kind: 'template', start: head.start, end: p.at - 1, parameters, declaration }
+  if (declaration !== undefined) {
+    const end = p.at - 1
+    return {
+      kind: 'template',
+      start: head.start,
+      end,
+      parameters,
+      declaration,
+      calledNames: () => calledNames(p, subject, end),
+    }
+  }
   p.reporter.error('syntax', "expected a function or a struct after 'template<...>'", subject)
   return undefined
 }

@@ -2,20 +2,14 @@ import type { GlslangOptions } from '../../api/glslang-options.ts'
 import type { CompileOptions } from '../../api/options.ts'
 import type { ErrorCode, WarningCode } from '../../diagnostics/codes.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
-import type { Note, Span, Where } from '../../diagnostics/span.ts'
+import type { Note, Position, Span, Where } from '../../diagnostics/span.ts'
 import { type Dialect, dialectOf } from '../../hlsl/dialect.ts'
 import { type EnumType, ERROR, type StructType, type Type } from '../../hlsl/types/types.ts'
 import type { EffectObjectSyntax } from '../2-parse/effect-syntax.ts'
+import type { PendingBody } from './declarations/bodies.ts'
+import { DefaultArguments } from './declarations/default-arguments.ts'
 import { type FunctionEntry, type QualifiedType, Scope, type Template, type TemplateValue } from './scope.ts'
-import type {
-  BufferBlock,
-  ConstantEvaluator,
-  ErrorExpression,
-  Expression,
-  FunctionDefinition,
-  Program,
-  Variable,
-} from './tree.ts'
+import type { BufferBlock, ConstantEvaluator, ErrorExpression, FunctionDefinition, Program, Variable } from './tree.ts'
 
 /** Where a template was asked for, and from within which other. */
 export interface Instantiation {
@@ -33,6 +27,9 @@ export class Checker {
   readonly dialect: Dialect
   readonly program: Program = { globals: [], blocks: [], functions: [], techniques: new Map(), variableCount: 0 }
   readonly globalScope = new Scope()
+  readonly clock = this.globalScope.clock
+  /** The start of the last declaration so far. The clock shows less while an earlier body is being checked. */
+  reached: Position = 0
 
   scope = this.globalScope
   /** The function whose body is being checked. */
@@ -50,16 +47,20 @@ export class Checker {
   /** The scalars, vectors and matrices that the shader has named. */
   readonly numericTypes = new Map<string, QualifiedType>()
   readonly typeNumbers = new Map<Type | Template, number>()
-  /** A template's default arguments are checked where they are first used. The key is what stands in until then. */
-  readonly deferredDefaults = new Map<Expression, () => Expression>()
   /** Bodies that wait for their struct to be complete, or for the end of the declaration that called them. */
-  readonly pendingBodies: { entry: FunctionEntry; instantiation: Instantiation | undefined }[] = []
+  readonly pendingBodies: PendingBody[] = []
+  /** The functions of included files that nothing had called when they were defined, in order. */
+  readonly waitingBodies: FunctionEntry[] = []
+  /** By the name of a function, the first template that may call it. */
+  readonly templateCalls = new Map<string, Position>()
+  readonly defaults = new DefaultArguments()
   /** The depth of a constant's initializer, with those of the constants that it names. */
   readonly constantDepths = new Map<Variable, number>()
   /** Whether a `const` global is a constant, as in glslang. */
   hasConstantGlobals: boolean
   /** While that is undecided: those globals, and the later `const` variables that may depend on them. */
   readonly undecidedConstants: Variable[] = []
+  isCheckingPending = false
   functionCount = 0
   instanceCount = 0
   /** Counts calls and assignments, so that a change shows that an expression has effects. */

@@ -1,5 +1,7 @@
+import type { Position } from '../../diagnostics/span.ts'
 import type { Modifier } from '../../hlsl/types/modifiers.ts'
 import type { Field, StructType, Type } from '../../hlsl/types/types.ts'
+import { Clock, DatedMap } from '../2-parse/dated-map.ts'
 import type {
   Declaration,
   FunctionSyntax,
@@ -35,6 +37,9 @@ export interface FunctionEntry {
   scope: Scope
   /** Its body is checked only once something calls it, as for all that belongs to a template. */
   isLazy: boolean
+  /** Its body is in an included file, and nothing has needed it yet. */
+  isWaiting: boolean
+  isCalled: boolean
 }
 
 export interface FunctionTemplate {
@@ -47,7 +52,8 @@ export interface FunctionTemplate {
 
 export interface OverloadSet {
   readonly kind: 'functions'
-  readonly overloads: (FunctionEntry | FunctionTemplate)[]
+  /** A new overload makes a new set, so that a body which is checked late still finds the old one. */
+  readonly overloads: readonly (FunctionEntry | FunctionTemplate)[]
 }
 
 export interface Specialization {
@@ -94,6 +100,8 @@ export interface NamespaceSymbol {
 export type ValueSymbol = VariableSymbol | FieldSymbol | NamedConstant | OverloadSet | Template
 export type TypeSymbol = QualifiedType | NamespaceSymbol | Template
 
+type Table<T> = Map<string, T> | DatedMap<T>
+
 /** Types and values are looked up separately, so after `Light Light;` the type can still be named. */
 export class Scope {
   readonly parent: Scope | undefined
@@ -102,11 +110,12 @@ export class Scope {
   /** The struct whose members it holds, or is nested within. */
   readonly owner: StructType | undefined
   readonly isInTemplate: boolean
+  readonly clock: Clock
   isNamespace = false
-  values: Map<string, ValueSymbol> | undefined = undefined
-  types: Map<string, TypeSymbol> | undefined = undefined
-  /** Base structs, and namespaces brought in by `using`. */
-  imports: Scope[] | undefined = undefined
+  values: Table<ValueSymbol> | undefined = undefined
+  types: Table<TypeSymbol> | undefined = undefined
+  /** Base structs, and namespaces brought in by `using`, each with the time of that. */
+  imports: Map<Scope, Position> | undefined = undefined
 
   constructor(
     parent?: Scope,
@@ -115,34 +124,47 @@ export class Scope {
     isInTemplate = parent?.isInTemplate,
   ) {
     this.parent = parent
+    this.clock = parent?.clock ?? new Clock()
     this.prefix = prefix
     this.owner = owner
     this.isInTemplate = isInTemplate ?? false
   }
 
   setValue(name: string, symbol: ValueSymbol): void {
-    this.values ??= new Map()
+    this.values ??= this.createTable()
     this.values.set(name, symbol)
   }
 
   setType(name: string, symbol: TypeSymbol): void {
-    this.types ??= new Map()
+    this.types ??= this.createTable()
     this.types.set(name, symbol)
   }
 
   /** Keeps the list flat, so that a look-up never follows a cycle. */
   import(other: Scope): void {
-    this.imports ??= []
-    for (const scope of [other, ...(other.imports ?? [])]) {
-      if (scope !== this && !this.imports.includes(scope)) this.imports.push(scope)
+    this.imports ??= new Map()
+    for (const scope of [other, ...other.imported()]) {
+      if (scope !== this && !this.imports.has(scope)) this.imports.set(scope, this.clock.now)
     }
+  }
+
+  imported(): Scope[] {
+    const scopes: Scope[] = []
+    this.imports?.forEach((since, scope) => since <= this.clock.now && scopes.push(scope))
+    return scopes
+  }
+
+  /** Only the file and its namespaces go on growing after a function that can see them. */
+  private createTable<T>(): Table<T> {
+    return this.isNamespace || this.parent === undefined ? new DatedMap(this.clock) : new Map()
   }
 
   memberValue(name: string): ValueSymbol | undefined {
     const own = this.values?.get(name)
     if (this.imports === undefined) return own
     let found = own
-    for (const scope of this.imports) {
+    for (const [scope, since] of this.imports) {
+      if (since > this.clock.now) continue
       const other = scope.values?.get(name)
       // A method hides those of a base, but the functions of namespaces overload each other.
       found = scope.owner === undefined ? mergeOverloads(found, other) : (found ?? other)
@@ -153,7 +175,9 @@ export class Scope {
   memberType(name: string): TypeSymbol | undefined {
     const own = this.types?.get(name)
     if (own !== undefined || this.imports === undefined) return own
-    return this.imports.find((scope) => scope.types?.has(name))?.types?.get(name)
+    return this.imported()
+      .find((scope) => scope.types?.has(name))
+      ?.types?.get(name)
   }
 }
 
@@ -186,7 +210,7 @@ export function findType(innermost: Scope, name: string): TypeSymbol | undefined
 export function visibleNames(innermost: Scope, table: 'values' | 'types'): string[] {
   const names: string[] = []
   for (let scope: Scope | undefined = innermost; scope !== undefined; scope = scope.parent) {
-    for (const source of [scope, ...(scope.imports ?? [])]) {
+    for (const source of [scope, ...scope.imported()]) {
       for (const name of source[table]?.keys() ?? []) names.push(name)
     }
   }

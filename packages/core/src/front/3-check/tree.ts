@@ -4,7 +4,7 @@
  */
 import type { Annotations, PassState, PlainValue, SamplerState } from '../../api/effects.ts'
 import type { PassStage } from '../../api/result.ts'
-import type { Note, Span } from '../../diagnostics/span.ts'
+import type { Note, Position, Span } from '../../diagnostics/span.ts'
 import type { ResolvedBuiltin } from '../../hlsl/builtins/builtin.ts'
 import type { Register } from '../../hlsl/types/annotations.ts'
 import type { NumericType } from '../../hlsl/types/numeric.ts'
@@ -16,7 +16,7 @@ export interface Program {
   readonly globals: Variable[]
   /** In order of declaration. */
   readonly blocks: BufferBlock[]
-  /** Those with a body, in the order that their bodies were met; methods and template instances too. */
+  /** Those whose bodies are checked, methods and template instances too. An included one that is not needed is not. */
   readonly functions: FunctionDefinition[]
   /** By name, in order of declaration. */
   readonly techniques: Map<string, CheckedTechnique>
@@ -41,6 +41,8 @@ export type Storage =
 export interface Variable extends Declared {
   /** Unique in the program, and dense. */
   readonly id: number
+  /** Orders variables as the file does, where their ids do not because a body was checked late. */
+  readonly time: Position
   storage: Storage
   readonly block: BufferBlock | undefined
   /** For a parameter, its default. */

@@ -146,7 +146,8 @@ export class FunctionLowering {
       }
     }
     const body: Block = emptyList()
-    for (const { setUp } of statics.sort((a, b) => a.variable.id - b.variable.id)) appendAll(body, setUp)
+    statics.sort(({ variable: a }, { variable: b }) => a.time - b.time || a.id - b.id)
+    for (const { setUp } of statics) appendAll(body, setUp)
     appendAll(body, wrapper)
     module.entry = { name, parameters: [], returnType: VOID, body, at }
     for (const callee of callees) this.placeCalleesFirst(callee)

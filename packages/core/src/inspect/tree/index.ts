@@ -22,7 +22,7 @@ const STAGE_NAMES: Partial<Record<Stage, string>> = {
  * for the file, and once more for the linked stage.
  */
 export function dumpTree(source: string, options: SourceOptions = {}): string {
-  const { analysis, entry } = readEntryPoint(source, options)
+  const { analysis, entry } = readEntryPoint(source, { ...options, checkAll: true })
   const { program, reporter } = analysis
   const plan = planStage(program, entry, options, reporter)
   const variables = new VariablePrinter(program)

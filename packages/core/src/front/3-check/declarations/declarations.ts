@@ -1,9 +1,11 @@
 /** Declarations at file or namespace scope, and those that may also stand in a function. */
+import { LIMITS } from '../../../diagnostics/limits.ts'
 import { sameType } from '../../../hlsl/types/types.ts'
 import { emptyList } from '../../../lists.ts'
 import type {
   BufferBlockSyntax,
   Declaration,
+  Name,
   NamespaceSyntax,
   StaticAssertSyntax,
   TypedefSyntax,
@@ -19,12 +21,14 @@ import { Scope } from '../scope.ts'
 import { declareTemplate } from '../templates/templates.ts'
 import type { BufferBlock } from '../tree.ts'
 import { checkAttributes } from './attributes.ts'
-import { checkPendingBodies, declareFunction } from './functions.ts'
+import { checkPendingBodies } from './bodies.ts'
+import { declareFunction } from './functions.ts'
 import { applyArraySizes, resolveType } from './type-syntax.ts'
 import { declareVariables } from './variables.ts'
 
 export function checkDeclarations(checker: Checker, declarations: Declaration[]): void {
   for (const declaration of declarations) {
+    checker.clock.now = checker.reached = Math.max(checker.reached, declaration.start)
     checkDeclaration(checker, declaration)
     if (checker.pendingBodies.length > 0) checkPendingBodies(checker)
   }
@@ -102,7 +106,7 @@ function declareUsing(checker: Checker, { name, isNamespace, alias }: UsingSynta
   const type = lookUpType(checker, name)
   if (isNamespace) {
     if (type?.kind === 'namespace' && alias !== undefined) scope.setType(alias.text, type)
-    else if (type?.kind === 'namespace') scope.import(type.scope)
+    else if (type?.kind === 'namespace') useNamespace(checker, type.scope, name)
     else if (name.text !== 'vk') checker.error('undeclared-name', `there is no namespace '${spell(name)}'`, name)
     return
   }
@@ -117,6 +121,13 @@ function declareUsing(checker: Checker, { name, isNamespace, alias }: UsingSynta
   } else if (type === undefined) {
     checker.error('undeclared-name', `'${spell(name)}' is not declared`, name)
   }
+}
+
+function useNamespace({ scope, reporter }: Checker, namespace: Scope, name: Name): void {
+  scope.import(namespace)
+  if (scope.imports!.size <= LIMITS.usedNamespaces) return
+  const message = `more than ${LIMITS.usedNamespaces} namespaces are in use here, with those that they use`
+  reporter.fail('limit-exceeded', message, name)
 }
 
 function checkStaticAssert(checker: Checker, { condition, message }: StaticAssertSyntax): void {

@@ -2,17 +2,17 @@
 import { LIMITS } from '../../../diagnostics/limits.ts'
 import { Modifier } from '../../../hlsl/types/modifiers.ts'
 import { NONE, plainDeclared } from '../../../hlsl/types/structs.ts'
-import { type Declared, ERROR, holdsObjects, sameType, type Type, typeName } from '../../../hlsl/types/types.ts'
+import { type Declared, ERROR, holdsObjects, sameType, typeName } from '../../../hlsl/types/types.ts'
 import { emptyList } from '../../../lists.ts'
-import type { Expression as ExpressionSyntax, FunctionSyntax, ParameterSyntax } from '../../2-parse/syntax.ts'
-import { type Checker, errorAt } from '../checker.ts'
-import { checkInitializer } from '../expressions/initializers.ts'
+import type { BlockSyntax, FunctionSyntax, ParameterSyntax } from '../../2-parse/syntax.ts'
+import type { Checker } from '../checker.ts'
 import { canRunOffEnd } from '../flow.ts'
 import { qualifyingScope, reportRedefinition, spell } from '../names.ts'
-import { type FunctionEntry, type OverloadSet, Scope } from '../scope.ts'
+import { type FunctionEntry, type FunctionTemplate, type OverloadSet, Scope } from '../scope.ts'
 import { checkStatements } from '../statements.ts'
-import type { Expression, FunctionDefinition, Variable } from '../tree.ts'
+import type { FunctionDefinition, Variable } from '../tree.ts'
 import { checkAttributes } from './attributes.ts'
+import { checkBodiesSince, scheduleBody } from './bodies.ts'
 import { applyArraySizes, requireValueType, resolveType, withMajorness } from './type-syntax.ts'
 import { createVariable, describeDeclared } from './variables.ts'
 
@@ -22,10 +22,7 @@ export function declareFunction(checker: Checker, syntax: FunctionSyntax): void 
   const scope = isOutOfLine ? qualifyingScope(checker, name) : checker.scope
   if (scope === undefined) return void checker.error('undeclared-name', `'${spell(name)}' has no such scope`, name)
   const entry = addFunction(checker, syntax, scope, scope)
-  if (entry === undefined || syntax.body === undefined || entry.isLazy) return
-  // A method may name members that are declared after it.
-  if (scope.owner !== undefined) checker.pendingBodies.push({ entry, instantiation: checker.instantiation })
-  else checkBody(checker, entry)
+  if (entry !== undefined && syntax.body !== undefined && !entry.isLazy) scheduleBody(checker, entry)
 }
 
 /** Adds a function to the overloads of `home`, or completes the one declared there. Its names are found in `scope`. */
@@ -46,12 +43,12 @@ export function addFunction(
     checker.error('undeclared-name', `'${spell(syntax.name)}' matches no method of its struct`, syntax.name)
     return undefined
   }
-  set.overloads.push(entry)
+  addOverload(checker, home, set, entry)
   return entry
 }
 
 export function overloadSetIn(checker: Checker, scope: Scope, { name }: FunctionSyntax): OverloadSet | undefined {
-  const symbol = scope.values?.get(name.text) ?? { kind: 'functions', overloads: emptyList() }
+  const symbol = scope.values?.get(name.text) ?? { kind: 'functions', overloads: NONE }
   if (symbol.kind !== 'functions') {
     reportRedefinition(checker, name, symbol.kind === 'variable' ? symbol.variable : undefined)
     return undefined
@@ -59,8 +56,20 @@ export function overloadSetIn(checker: Checker, scope: Scope, { name }: Function
   if (symbol.overloads.length > LIMITS.overloads) {
     checker.reporter.fail('limit-exceeded', `'${name.text}' has more than ${LIMITS.overloads} overloads`, name)
   }
-  scope.setValue(name.text, symbol)
   return symbol
+}
+
+export function addOverload(
+  checker: Checker,
+  home: Scope,
+  set: OverloadSet,
+  overload: FunctionEntry | FunctionTemplate,
+): void {
+  const { text } = overload.syntax.name
+  // An instance of a template calls the overloads that there are at its first use, which may be in a waiting body.
+  const since = checker.templateCalls.get(text)
+  if (since !== undefined) checkBodiesSince(checker, since)
+  home.setValue(text, { kind: 'functions', overloads: [...set.overloads, overload] })
 }
 
 /** Resolves a function's signature. */
@@ -104,7 +113,7 @@ export function createFunction(checker: Checker, syntax: FunctionSyntax, scope: 
     start: name.start,
     end: name.end,
   }
-  return { kind: 'function', definition, syntax, scope, isLazy: scope.isInTemplate }
+  return { kind: 'function', definition, syntax, scope, isLazy: scope.isInTemplate, isWaiting: false, isCalled: false }
 }
 
 function checkParameter(checker: Checker, syntax: ParameterSyntax): Variable {
@@ -118,27 +127,8 @@ function checkParameter(checker: Checker, syntax: ParameterSyntax): Variable {
   const parameter = createVariable(checker, declared, 'parameter')
   parameter.needsReference = (modifiers & Modifier.Groupshared) !== 0
   if (declarator.initializer !== undefined)
-    parameter.initializer = declareDefault(checker, declarator.initializer, type)
+    parameter.initializer = checker.defaults.declare(checker, declarator.initializer, type)
   return parameter
-}
-
-function declareDefault(checker: Checker, syntax: ExpressionSyntax, type: Type): Expression {
-  const { scope, deferredDefaults } = checker
-  const check = (): Expression => checker.elsewhere(scope, () => checkInitializer(checker, syntax, type))
-  if (!scope.isInTemplate) return check()
-  const standIn = errorAt(syntax)
-  deferredDefaults.set(standIn, () => {
-    deferredDefaults.set(standIn, () => checker.error('recursion', 'this default argument needs itself', syntax))
-    const value = check()
-    deferredDefaults.set(standIn, () => value)
-    return value
-  })
-  return standIn
-}
-
-/** The value of an argument that a call leaves out. */
-export function defaultArgument(checker: Checker, { initializer }: Variable): Expression {
-  return checker.deferredDefaults.get(initializer!)?.() ?? initializer!
 }
 
 export function sameSignature(first: FunctionEntry, second: FunctionEntry): boolean {
@@ -169,6 +159,7 @@ function redeclare(checker: Checker, first: FunctionEntry, second: FunctionEntry
     if (kept.parameters.every(({ type }) => type.kind !== 'error')) reportRedefinition(checker, name, kept)
     return undefined
   }
+  if (given.parameters.some(({ initializer }) => initializer !== undefined)) checkBodiesSince(checker, kept.start)
   given.parameters.forEach((parameter, i) => (parameter.initializer ??= kept.parameters[i].initializer))
   kept.parameters = given.parameters
   kept.result = given.result
@@ -178,32 +169,14 @@ function redeclare(checker: Checker, first: FunctionEntry, second: FunctionEntry
   return first
 }
 
-/** Notes that something calls a function, so that the body of a lazy one is now needed. */
-export function requireBody(checker: Checker, entry: FunctionEntry, instantiation: Checker['instantiation']): void {
-  entry.isLazy = false
-  checker.pendingBodies.push({ entry, instantiation })
-}
-
-/** Checks the bodies that were put off. One whose definition has not been met yet waits on. */
-export function checkPendingBodies(checker: Checker): void {
-  const { pendingBodies, instantiation: outer } = checker
-  let waiting = 0
-  for (let i = 0; i < pendingBodies.length; i++) {
-    const pending = pendingBodies[i]
-    if (pending.entry.syntax.body === undefined) {
-      pendingBodies[waiting++] = pending
-    } else if (pending.entry.definition.body === undefined) {
-      checker.instantiation = pending.instantiation
-      checkBody(checker, pending.entry)
-    }
-  }
-  pendingBodies.length = waiting
-  checker.instantiation = outer
-}
-
-function checkBody(checker: Checker, { definition, syntax, scope }: FunctionEntry): void {
+/** `scope` lies around its parameters. */
+export function checkBody(
+  checker: Checker,
+  { definition, syntax }: FunctionEntry,
+  body: BlockSyntax,
+  scope: Scope,
+): void {
   const { scope: outerScope, function: outerFunction, functionSyntax, block } = checker
-  const body = syntax.body!
   const parameterScope = new Scope(scope)
   checker.function = definition
   checker.functionSyntax = syntax

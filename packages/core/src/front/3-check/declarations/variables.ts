@@ -41,6 +41,7 @@ export function describeDeclared(
 export function createVariable(checker: Checker, declared: Declared, storage: Storage): Variable {
   return {
     id: checker.program.variableCount++,
+    time: checker.clock.now,
     name: declared.name,
     type: declared.type,
     modifiers: declared.modifiers,

@@ -4,7 +4,7 @@ import { isUniformParameter } from '../../../hlsl/types/parameters.ts'
 import { stageOfProfile } from '../../../hlsl/types/profiles.ts'
 import type { CompileSyntax } from '../../2-parse/effect-syntax.ts'
 import type { Checker } from '../checker.ts'
-import { defaultArgument, requireBody } from '../declarations/functions.ts'
+import { requireBody, requireInstance } from '../declarations/bodies.ts'
 import { checkInitializer } from '../expressions/initializers.ts'
 import { lookUpValue, reportUnknown, spell } from '../names.ts'
 import type { FunctionEntry } from '../scope.ts'
@@ -17,9 +17,12 @@ export function checkPassShader(checker: Checker, syntax: CompileSyntax, stage: 
   }
   const entry = chooseOverload(checker, syntax)
   if (entry === undefined) return undefined
-  if (entry.isLazy) requireBody(checker, entry, checker.instantiation)
+  if (entry.isLazy) requireInstance(checker, entry, checker.instantiation)
+  else requireBody(checker, entry)
   const values = uniformsOf(entry).map((parameter, i) =>
-    i < given.length ? checkInitializer(checker, given[i], parameter.type) : defaultArgument(checker, parameter),
+    i < given.length
+      ? checkInitializer(checker, given[i], parameter.type)
+      : checker.defaults.use(checker, parameter, syntax),
   )
   return { definition: entry.definition, stage, arguments: values }
 }

@@ -9,7 +9,7 @@ import { LITERAL_INT } from '../../../hlsl/types/numeric.ts'
 import { holdsObjects, numericOf, type Type, typeName } from '../../../hlsl/types/types.ts'
 import type * as syntax from '../../2-parse/syntax.ts'
 import { type Checker, errorAt } from '../checker.ts'
-import { defaultArgument, requireBody } from '../declarations/functions.ts'
+import { requireBody, requireInstance } from '../declarations/bodies.ts'
 import { resolveTypeName, withMajorness } from '../declarations/type-syntax.ts'
 import { hlslForGlsl } from '../glsl-names.ts'
 import { builtinSpelling, lookUpCallee, memberScope, reportUnknown } from '../names.ts'
@@ -168,7 +168,8 @@ function callFunction(
   span: Span,
 ): Expression {
   const callee = entry.definition
-  if (entry.isLazy) requireBody(checker, entry, nextInstantiation(checker, callee.qualifiedName, span))
+  if (entry.isLazy) requireInstance(checker, entry, nextInstantiation(checker, callee.qualifiedName, span))
+  else requireBody(checker, entry)
   let object = given
   if (callee.self !== undefined) {
     object = asOwner(checker, given ?? checkThis(checker, span, `the method '${callee.name}'`), callee.owner!)
@@ -176,7 +177,7 @@ function callFunction(
   const { parameters } = callee
   for (let i = 0; i < parameters.length; i++) {
     const { type, modifiers } = parameters[i]
-    if (i >= values.length) values.push(defaultArgument(checker, parameters[i]))
+    if (i >= values.length) values.push(checker.defaults.use(checker, parameters[i], span))
     if (!(modifiers & (Modifier.Out | Modifier.Groupshared))) values[i] = coerce(checker, values[i], type)
     else if (!isBoundResource(values[i])) passAsOutput(checker, values, i, type)
   }

@@ -1,7 +1,13 @@
 import { sameType, type Type } from '../../../hlsl/types/types.ts'
 import type { FunctionSyntax, Name, TemplateArgument, TemplateParameterSyntax } from '../../2-parse/syntax.ts'
 import type { Checker } from '../checker.ts'
-import { createFunction, declareFunction, overloadSetIn, sameSignature } from '../declarations/functions.ts'
+import {
+  addOverload,
+  createFunction,
+  declareFunction,
+  overloadSetIn,
+  sameSignature,
+} from '../declarations/functions.ts'
 import { unqualified } from '../declarations/type-syntax.ts'
 import { typeForLiterals } from '../expressions/literals.ts'
 import { lookUpType, qualifyingScope, spell } from '../names.ts'
@@ -34,7 +40,7 @@ export function declareFunctionTemplate(
       spellSignature(other.parameters, other.syntax) === spelling,
   )
   if (declared === undefined) {
-    set.overloads.push({ kind: 'functionTemplate', parameters, syntax, scope, instances: new Map() })
+    addOverload(checker, scope, set, { kind: 'functionTemplate', parameters, syntax, scope, instances: new Map() })
   } else if (syntax.body !== undefined) {
     // The definition of a struct template's member has its own names for the struct's parameters.
     if (checker.scope.parent === scope) declared.scope = checker.scope

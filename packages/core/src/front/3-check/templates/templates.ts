@@ -12,6 +12,7 @@ import type {
   TemplateSyntax,
 } from '../../2-parse/syntax.ts'
 import type { Checker, Instantiation } from '../checker.ts'
+import { checkBodiesSince } from '../declarations/bodies.ts'
 import { checkDeclaration } from '../declarations/declarations.ts'
 import { addFunction } from '../declarations/functions.ts'
 import { defineStruct } from '../declarations/structs.ts'
@@ -41,6 +42,7 @@ import {
 
 export function declareTemplate(checker: Checker, syntax: TemplateSyntax): void {
   const { parameters, declaration } = syntax
+  if (checker.instantiation === undefined) noteCalls(checker, syntax)
   if (declaration.kind === 'function') {
     const { qualifier } = declaration.name
     const isOfStructTemplate = typeof qualifier === 'object' && qualifier.templateArguments !== undefined
@@ -67,6 +69,7 @@ export function declareTemplate(checker: Checker, syntax: TemplateSyntax): void 
     const primary = isVariable ? findValue(checker.scope, name.text) : findType(checker.scope, name.text)
     if (primary?.kind !== 'template')
       return void checker.error('bad-template', `'${name.text}' is not a template`, name)
+    checkBodiesSince(checker, primary.parameters[0]?.start ?? 0)
     return void primary.specializations.push({ parameters, pattern: name.templateArguments, declaration })
   }
   const { scope } = checker
@@ -91,6 +94,10 @@ export function declareTemplate(checker: Checker, syntax: TemplateSyntax): void 
   }
   if (isVariable) scope.setValue(name.text, template)
   else scope.setType(name.text, template)
+}
+
+function noteCalls({ templateCalls }: Checker, syntax: TemplateSyntax): void {
+  for (const name of syntax.calledNames()) if (!templateCalls.has(name)) templateCalls.set(name, syntax.start)
 }
 
 export function withDefaults(

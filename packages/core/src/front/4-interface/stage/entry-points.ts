@@ -113,6 +113,12 @@ export function couldBeEntryPoint(definition: FunctionDefinition): boolean {
   return definition.name === 'main' || hasEntryAttribute(definition) || hasEntrySignature(definition)
 }
 
+/** Whether choosing an entry point may come to this function, whose body must then be known. */
+export function mayBeChosen(definition: FunctionDefinition, { entryPoint }: SourceOptions): boolean {
+  const isNamed = definition.name === entryPoint || definition.qualifiedName === entryPoint
+  return isFree(definition) && (isNamed || couldBeEntryPoint(definition))
+}
+
 function hasEntryAttribute({ attributes }: FunctionDefinition): boolean {
   return attributes.some(({ name }) => ENTRY_ATTRIBUTES.includes(name))
 }

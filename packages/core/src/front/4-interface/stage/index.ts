@@ -1,3 +1,3 @@
 export { isUniformParameter } from '../../../hlsl/types/parameters.ts'
-export { chooseEntryPoint, couldBeEntryPoint, type EntryPoint, listEntryPoints } from './entry-points.ts'
+export { chooseEntryPoint, couldBeEntryPoint, type EntryPoint, listEntryPoints, mayBeChosen } from './entry-points.ts'
 export { planStage } from './plan-stage.ts'
