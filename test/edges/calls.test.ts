@@ -38,3 +38,11 @@ testEverywhere(
   [numthreads(1, 1, 1)] void main() { result[0] = twice(total); result[1] = total; }`,
   { buffers: { result: 8 }, expected: { result: Uint32Array.of(4, 4) } },
 )
+
+testEverywhere(
+  'an element of a typed buffer is passed as itself',
+  `RWBuffer<uint> counts;
+  void count(inout uint total, out uint unwritten) { InterlockedAdd(total, 1); }
+  [numthreads(4, 1, 1)] void main(uint lane : SV_GroupIndex) { count(counts[lane / 3], counts[2]); }`,
+  { buffers: { counts: Uint32Array.of(0, 0, 7) }, expected: { counts: Uint32Array.of(3, 1, 7) } },
+)

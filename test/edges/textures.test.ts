@@ -111,6 +111,8 @@ describeWith(['swiftshader'], 'a loop is unrolled for its texel offsets', () => 
       'for (int i = 0; i < 4; i++) { switch (i + zero) { case 1: continue; case 2: break; default: put(99); } if (i == zero + 2) break; put(tap(i + 1)); }',
       [99, 5, 0],
     ],
+    ['int steps[40] = { (int[38])1, 2, 3 }; for (int i = 37; i < 40; i++) put(tap(steps[i]));', [5, 10, 15]],
+    ['[unroll(zero)] for (int i = 1; i < 3; i++) put(tap(i));', [5, 10]],
     ['put(firstAbove(zero + 6)); put(firstAbove(zero + 20));', [10, -1]],
   ])('%s', async (body, expected) => {
     const before =

@@ -2,6 +2,7 @@
  * One walk in program order that splits aggregates into their parts, forwards stores to loads, folds what becomes
  * constant, takes constant branches and reuses equal values. What that leaves unused is for `removeDeadCode`.
  */
+import { LIMITS } from '../diagnostics/limits.ts'
 import { Builder } from '../ir/builder.ts'
 import { fold } from '../ir/fold/index.ts'
 import { type Block, type Global, type Instruction, type Module, type Resource, Space } from '../ir/module.ts'
@@ -19,10 +20,15 @@ import { ValueTable } from './value-table.ts'
  */
 export type Reach = 'everything' | 'handles' | ReadonlySet<Instruction>
 
+/** Copying an array that is split takes an instruction for each element. */
+const LONGEST_SPLIT = 32
+
 export function simplify(module: Module, reach: Reach): void {
   const isWanted = (variable: Instruction): boolean =>
     typeof reach === 'string' ? holdsHandles(variable.type) : reach.has(variable)
-  const survey = new SlotSurvey(module, reach === 'everything' ? undefined : isWanted)
+  // Variables are chosen for the sake of an unrolled loop, which may walk a table as long as itself.
+  const longestSplit = typeof reach === 'string' ? LONGEST_SPLIT : LIMITS.unrolling
+  const survey = new SlotSurvey(module, reach === 'everything' ? undefined : isWanted, longestSplit)
   for (const { body } of module.functions) survey.survey(body)
   const simplifier = new Simplifier(module, survey, reach === 'everything')
   for (const callee of module.functions) callee.body = simplifier.rewriteNested(callee.body)

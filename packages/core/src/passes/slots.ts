@@ -5,9 +5,6 @@ import { partCount, partType, type Type } from '../ir/types.ts'
 import { visitByOp, visitNested, visitorsByOp } from '../ir/walk.ts'
 import { emptyList, objectTable } from '../lists.ts'
 
-/** A longer array stays whole, since copying it would take an instruction for each element. */
-const LONGEST_SPLIT = 32
-
 /** A variable, or a part of one that constant indices reach. */
 export class Slot {
   readonly type: Type
@@ -41,11 +38,14 @@ export class SlotSurvey {
   readonly ranges: Int32Array
   /** Undefined where all variables are. */
   readonly isWanted: ((variable: Instruction) => boolean) | undefined
+  /** A longer array stays whole. */
+  readonly longestSplit: number
 
-  constructor(module: Module, isWanted: SlotSurvey['isWanted']) {
+  constructor(module: Module, isWanted: SlotSurvey['isWanted'], longestSplit: number) {
     this.slots = objectTable(module.bound)
     this.ranges = new Int32Array(module.bound * 2)
     this.isWanted = isWanted
+    this.longestSplit = longestSplit
   }
 
   firstStoreIn({ id }: Instruction): number {
@@ -81,13 +81,13 @@ function noteVariable({ slots, isWanted }: SlotSurvey, variable: Instruction): v
   if (isWanted === undefined || isWanted(variable)) slots[variable.id] = new Slot(variable.type)
 }
 
-function noteAccess({ slots }: SlotSurvey, { id, operands }: Instruction): void {
+function noteAccess({ slots, longestSplit }: SlotSurvey, { id, operands }: Instruction): void {
   const whole = slots[operands[0].id]
   if (whole === undefined || whole.type.kind === 'vector') return
   const index = operands[1]
   const count = partCount(whole.type)
   const position = index.op === Op.Constant ? (index.data as number) : -1
-  const isSplittable = position >= 0 && position < count && (count <= LONGEST_SPLIT || whole.type.kind === 'struct')
+  const isSplittable = position >= 0 && position < count && (count <= longestSplit || whole.type.kind === 'struct')
   if (isSplittable) slots[id] = whole.part(position)
   else whole.isPinned = true
 }

@@ -46,12 +46,13 @@ function saturate(builder: Builder, value: Instruction, to: ScalarType): Instruc
     float(to.class === 'int' ? -end : 0),
     float(end - lastStep),
   ])
-  let result = builder.convert(clamped, to)
+  let result = named(builder, 'clamped', builder.convert(clamped, to))
   if (lastStep > 1) {
     const isBeyond = builder.compare(Op.GreaterEqual, value, float(end))
-    result = builder.select(isBeyond, integer((1n << BigInt(valueBits)) - 1n), result)
+    result = named(builder, 'saturated', builder.select(isBeyond, integer((1n << BigInt(valueBits)) - 1n), result))
   }
-  return builder.select(builder.emit(Op.IsNan, withScalar(value.type, BOOL), [value]), integer(0n), result)
+  const isNan = named(builder, 'is_nan', builder.emit(Op.IsNan, withScalar(value.type, BOOL), [value]))
+  return builder.select(isNan, integer(0n), result)
 }
 
 // The bits of floats.
@@ -71,26 +72,30 @@ export function halfBits(type: Type): Helper {
     emit(builder, [value]) {
       const word = (number: number): Instruction => builder.constants.splat(type, number)
       const apply = (op: Op, left: Instruction, right: number): Instruction => builder.binary(op, left, word(right))
-      const bits = named('bits', builder.bitcast(value, type))
-      const size = named('magnitude', apply(Op.And, bits, 0x7fffffff))
+      const bits = named(builder, 'bits', builder.bitcast(value, type))
+      const size = named(builder, 'magnitude', apply(Op.And, bits, 0x7fffffff))
       const isSize = (op: Op, limit: number): Instruction => builder.compare(op, size, word(limit))
 
-      const normal = apply(
-        Op.Min,
-        apply(Op.ShiftRight, apply(Op.Subtract, size, EXPONENT_DIFFERENCE), 13),
-        LARGEST_HALF,
-      )
+      const rebiased = apply(Op.ShiftRight, apply(Op.Subtract, size, EXPONENT_DIFFERENCE), 13)
+      const normal = named(builder, 'normal', apply(Op.Min, rebiased, LARGEST_HALF))
       const small = builder.bitcast(apply(Op.Min, size, SMALLEST_NORMAL_HALF), value.type)
       const steps = builder.binary(Op.Multiply, small, builder.constants.splat(value.type, 2 ** 24))
-      const finite = builder.select(isSize(Op.Less, SMALLEST_NORMAL_HALF), builder.convert(steps, U32), normal)
-      const notFinite = builder.select(isSize(Op.Equal, INFINITY), word(HALF_INFINITY), word(HALF_NAN))
-      const half = builder.select(isSize(Op.Less, INFINITY), finite, notFinite)
+      const subnormal = named(builder, 'subnormal', builder.convert(steps, U32))
+      const finite = named(builder, 'finite', builder.select(isSize(Op.Less, SMALLEST_NORMAL_HALF), subnormal, normal))
+      const special = named(
+        builder,
+        'special',
+        builder.select(isSize(Op.Equal, INFINITY), word(HALF_INFINITY), word(HALF_NAN)),
+      )
+      const half = builder.select(isSize(Op.Less, INFINITY), finite, special)
       return builder.binary(Op.Or, apply(Op.And, apply(Op.ShiftRight, bits, 16), 0x8000), half)
     },
   }
 }
 
-function named(name: string, value: Instruction): Instruction {
-  value.name = name
-  return value
+/** In text, a step that has a variable has a line of its own. The SPIR-V writer does away with the variable. */
+function named(builder: Builder, name: string, value: Instruction): Instruction {
+  const variable = builder.variable(value.type, name)
+  builder.store(variable, value)
+  return builder.load(variable)
 }

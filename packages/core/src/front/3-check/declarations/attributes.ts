@@ -3,7 +3,7 @@ import { NONE } from '../../../hlsl/types/structs.ts'
 import type { Attribute } from '../../../hlsl/types/types.ts'
 import type { AttributeSyntax, Expression as ExpressionSyntax } from '../../2-parse/syntax.ts'
 import type { Checker } from '../checker.ts'
-import { requireConstant } from '../expressions/constants.ts'
+import { constantValue, requireConstant } from '../expressions/constants.ts'
 import { checkExpression } from '../expressions/expressions.ts'
 import { lookUpValue } from '../names.ts'
 import type { ControlHint } from '../tree.ts'
@@ -64,11 +64,13 @@ const HINTS: Record<string, ControlHint> = {
   fastopt: 'loop',
 }
 
-/** `[unroll(0)]` is a plain `[unroll]`. */
+/** With 0, or with a count that is no constant, it is a plain `[unroll]`. */
 export function checkUnrollCount(checker: Checker, syntaxes: readonly AttributeSyntax[]): number | undefined {
   const [argument] = syntaxes.find(({ name }) => name === 'unroll')!.arguments
-  const count = argument && evaluateArgument(checker, argument, 'unroll')
-  return typeof count === 'number' && count >= 1 ? Math.trunc(count) : undefined
+  if (argument === undefined || (argument.kind === 'name' && lookUpValue(checker, argument) === undefined))
+    return undefined
+  const count = Number(constantValue(checker, checkExpression(checker, argument)))
+  return count >= 1 ? Math.trunc(count) : undefined
 }
 
 /** The first attribute of a statement that is one of the hints that it can take. */

@@ -1,3 +1,4 @@
+import { texelPlace } from '../../../hlsl/builtins/index.ts'
 import type { Places } from '../../../hlsl/emit/context.ts'
 import type { Place } from '../../../hlsl/emit/place.ts'
 import type { MemoryLayout } from '../../../hlsl/types/layout.ts'
@@ -42,7 +43,10 @@ export class PlaceFactory implements Places {
   }
 
   bufferElement(handle: Instruction, type: ObjectType, index: Instruction): Place {
-    return elementPlace(this.context, handle, type, index)
+    const { context } = this
+    return type.traits.family === 'texture'
+      ? texelPlace(context, handle, type, index, undefined)
+      : elementPlace(context, handle, type, index)
   }
 
   bufferLayout(type: ObjectType): MemoryLayout {

@@ -130,6 +130,11 @@ class TexelPlace extends Place {
     return !this.image.isStorage
   }
 
+  /** A texture is left out: WebGPU can seldom both read and write one, which an `out` argument must not call for. */
+  override get memory(): Place['memory'] {
+    return this.image.isStorage && this.image.dimension === 'buffer' ? 'shared' : undefined
+  }
+
   load(): Instruction {
     return loadTexel(this.context, this.handle, this.type, this.coordinate, this.level)
   }
@@ -170,7 +175,9 @@ export function texelPlace(
   coordinate: Instruction,
   level: Instruction | undefined,
 ): Place {
-  return new TexelPlace(context, type.element, handle, coordinate, level, lowestNormalized(type, handle))
+  const place = new TexelPlace(context, type.element, handle, coordinate, level, lowestNormalized(type, handle))
+  if (place.memory === 'shared') place.bufferElement = { handle, type, index: coordinate }
+  return place
 }
 
 function lowestNormalized({ elementModifiers }: ObjectType, handle: Instruction): number | undefined {
