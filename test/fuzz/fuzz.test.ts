@@ -2,9 +2,10 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { expect, test } from 'vitest'
+import { afterAll, expect, test } from 'vitest'
 import { needs } from '../support/programs.ts'
 import { seededRandom } from '../support/random.ts'
+import { closeWebgl } from '../support/webgl.ts'
 import { compileOrRefuse, validate } from './judge.ts'
 import { mutate } from './mutate.ts'
 
@@ -34,15 +35,17 @@ function kindOf(error) {
 
 const OWN_SHADERS = readShaders(inProject('test/fuzz/shaders'))
 
+afterAll(closeWebgl)
+
 test.for(OWN_SHADERS)('$fileName is accepted as it is', async ({ fileName, source }, context) => {
-  needs(context, 'spirv-val', 'dawn')
-  const compiled = compileOrRefuse(source, { fileName, wgsl: true })
+  needs(context, 'spirv-val', 'dawn', 'chromium')
+  const compiled = compileOrRefuse(source, { fileName, wgsl: true, glsl: true })
   expect(compiled).toBeDefined()
   await validate(compiled, {})
 })
 
 test('every mutated shader is refused or valid', { timeout: (MINUTES + 5) * 60_000 }, async (context) => {
-  needs(context, 'spirv-val', 'dawn')
+  needs(context, 'spirv-val', 'dawn', 'chromium')
   const folders = [inProject('examples/vite-app/src/shaders'), ...(process.env.FUZZ_CORPUS?.split(delimiter) ?? [])]
   const others = folders.flatMap(readShaders)
   const deadline = Date.now() + MINUTES * 60_000
@@ -57,6 +60,7 @@ test('every mutated shader is refused or valid', { timeout: (MINUTES + 5) * 60_0
     const options = {
       fileName,
       wgsl: true,
+      glsl: random(4) ? true : { uniforms: 'loose' },
       optimize: random(3) > 0,
       hlslVersion: random(4) ? 2021 : 2018,
       enable16BitTypes: random(6) === 0,

@@ -2,6 +2,7 @@
 import { compileAll, CompileError } from '../../packages/core/src/compiler.ts'
 import { bindGroupLayoutEntries } from '../../packages/runtime/src/index.ts'
 import { validateSpirv } from '../support/spirv-val.ts'
+import { validateGlsl } from '../support/webgl.ts'
 import { validateWgsl } from '../support/webgpu.ts'
 
 /** Gives nothing for a refusal. */
@@ -14,7 +15,8 @@ export function compileOrRefuse(source: string, options) {
     const lowestLine = /#\s*line/.test(source) ? 0 : 1
     if (!(first.line >= lowestLine && first.column >= 1))
       throw new Error(`no location: ${first.message}`, { cause: error })
-    return first.code === 'wgsl-unsupported' ? compileOrRefuse(source, { ...options, wgsl: false }) : undefined
+    const [, target] = /^(wgsl|glsl)-unsupported$/.exec(first.code) ?? []
+    return target && compileOrRefuse(source, { ...options, [target]: false })
   }
 }
 
@@ -32,6 +34,7 @@ function checkLayout(shader) {
 export async function validate({ entryPoints }, options) {
   for (const shader of entryPoints) {
     validateSpirv(shader.spirv, options)
+    if (shader.glsl !== undefined) await validateGlsl(shader)
     if (shader.wgsl === undefined) continue
     await validateWgsl(shader.wgsl)
     checkLayout(shader)

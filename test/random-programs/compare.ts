@@ -11,11 +11,13 @@ import { optimize } from '../../packages/core/src/passes/optimize.ts'
 import { analyze } from '../../packages/core/src/pipeline.ts'
 import { validateSpirv } from '../support/spirv-val.ts'
 import * as vulkan from '../support/vulkan.ts'
+import * as webgl from '../support/webgl.ts'
 import * as webgpu from '../support/webgpu.ts'
 import type { RandomProgram } from './program.ts'
 import { RESULT_COUNT } from './statements.ts'
 
 const LITERAL_INPUTS = { LITERAL_INPUTS: '1' }
+const FRAGMENT = { FRAGMENT: '1' }
 
 export const WAYS = {
   unoptimised: { optimize: false },
@@ -23,6 +25,8 @@ export const WAYS = {
   folded: { optimize: true, defines: LITERAL_INPUTS },
   wgsl: { optimize: false, wgsl: true },
   'folded wgsl': { optimize: false, wgsl: true, defines: LITERAL_INPUTS },
+  glsl: { stage: 'fragment', glsl: true, defines: FRAGMENT },
+  'folded glsl': { stage: 'fragment', glsl: { uniforms: 'loose' }, defines: { ...FRAGMENT, ...LITERAL_INPUTS } },
 }
 
 export type Way = keyof typeof WAYS
@@ -47,10 +51,13 @@ export async function run({ lines, inputs, memory, layout }: RandomProgram, way:
   const source = lines.join('\n')
   const options = { fileName: 'random.comp.hlsl', layout, ...WAYS[way] }
   validateIr(source, options)
-  const { spirv, wgsl, reflection } = compile(source, options)
-  const input = {
-    buffers: { inputs, results: RESULT_COUNT * 4, memory, others: memory, scratch: memory, Constants: memory },
+  const { spirv, wgsl, glsl, reflection } = compile(source, options)
+  const buffers = { inputs, memory, others: memory, scratch: memory, Constants: memory }
+  if (glsl !== undefined) {
+    const pixels = await webgl.draw({ fragment: { glsl, reflection }, size: [RESULT_COUNT, 1], buffers }, 'lavapipe')
+    return pixels.filter((_, i) => i % 4 === 0)
   }
+  const input = { buffers: { ...buffers, results: RESULT_COUNT * 4 } }
   if (wgsl === undefined) validateSpirv(spirv, options)
   const { results } =
     wgsl === undefined
@@ -64,10 +71,13 @@ export async function findFault(program: RandomProgram, ways = Object.keys(WAYS)
   let expected: string | undefined
   for (const way of new Set<Way>(['unoptimised', ...ways])) {
     if (way.includes('wgsl') && !program.isPortable) continue
+    if (way.includes('glsl') && !program.isDrawable) continue
     try {
       const results = String(await run(program, way))
       if (results !== (expected ??= results)) return { way, message: 'other results' }
     } catch (error) {
+      // A random type may be nested more deeply than WebGL allows.
+      if (error.message.includes('nested more than')) continue
       return { way, message: String(error.message) }
     }
   }

@@ -1,9 +1,10 @@
 // A whole random compute shader. With LITERAL_INPUTS defined, its inputs are constants instead of a buffer.
+// With FRAGMENT defined, a drawable one is a fragment shader that gives one result in each pixel.
 import type { BufferLayoutRules } from '../../packages/core/src/api/options.ts'
 import { seededRandom } from '../support/random.ts'
 import { expression, FLOAT_RANGE, literal } from './expressions.ts'
 import { numeric, Scope, times, type Callee, type Type } from './scope.ts'
-import { callStatement, declaration, observe, returnStatement, statements } from './statements.ts'
+import { callStatement, declaration, observe, RESULT_COUNT, returnStatement, statements } from './statements.ts'
 
 export interface RandomProgram {
   lines: string[]
@@ -12,6 +13,7 @@ export interface RandomProgram {
   memory: Float32Array
   layout: BufferLayoutRules
   isPortable: boolean
+  isDrawable: boolean
 }
 
 const MEMORY_WORDS = 4096
@@ -19,6 +21,8 @@ const MEMORY_WORDS = 4096
 const INPUTS = { inputInt: numeric('int', 4), inputUint: numeric('uint', 4), inputFloat: numeric('float', 4) }
 
 const indent = (lines: string[]) => lines.map((line) => `  ${line}`)
+
+const byStage = (compute: string, fragment: string) => ['#ifdef FRAGMENT', fragment, '#else', compute, '#endif']
 
 function declareInputs(scope: Scope, values: Int32Array) {
   const inputs = Object.entries(INPUTS)
@@ -32,7 +36,7 @@ function declareInputs(scope: Scope, values: Int32Array) {
     '#endif',
     'StructuredBuffer<int4> inputs, others;',
     'RWByteAddressBuffer scratch;',
-    'RWStructuredBuffer<uint> results;',
+    ...byStage('RWStructuredBuffer<uint> results;', `static uint results[${RESULT_COUNT}];`),
   ]
 }
 
@@ -125,22 +129,26 @@ export function randomProgram(seed: number): RandomProgram {
   const shared = scope.anyType()
   const stored = scope.anyType()
   lines.push(
-    `groupshared ${shared.name} tile;`,
+    ...byStage(`groupshared ${shared.name} tile;`, `static ${shared.name} tile;`),
     `struct Stored { ${stored.name} value; };`,
-    'RWStructuredBuffer<Stored> memory;',
+    ...byStage('RWStructuredBuffer<Stored> memory;', 'StructuredBuffer<Stored> memory;'),
     `cbuffer Constants { ${constants.map(({ name, type }) => `${type.name} ${name};`).join(' ')} };`,
   )
   if (scope.random(2)) scope.variables.push({ name: 'tile', type: shared, writable: true })
-  if (scope.random(2)) scope.variables.push({ name: 'memory[1].value', type: stored, writable: true })
+  if (scope.random(2)) scope.variables.push({ name: 'memory[1].value', type: stored, writable: !scope.isDrawable })
 
   lines.push(...times(1 + scope.random(4), () => defineFunction(scope)).flat(), ...defineBody(scope))
   const observed = scope.variables.filter(({ writable }) => writable && scope.random(4) > 0)
   lines.push(
-    `[numthreads(1, 1, 1)] void main() { tile = (${shared.name})1; body();`,
+    `void run() { tile = (${shared.name})1; body();`,
     ...indent(observed.flatMap((variable) => observe(scope, variable))),
     '}',
+    ...byStage(
+      '[numthreads(1, 1, 1)] void main() { run(); }',
+      'uint4 main(float4 at : SV_Position) : SV_Target { run(); return uint4(results[(uint)at.x], 0, 0, 0); }',
+    ),
   )
   const memory = Float32Array.from(times(MEMORY_WORDS, small))
   const layout = scope.pick<BufferLayoutRules>(['vulkan', 'vulkan', 'directx', 'gl', 'scalar'])
-  return { lines, inputs, memory, layout, isPortable: scope.isPortable }
+  return { lines, inputs, memory, layout, isPortable: scope.isPortable, isDrawable: scope.isDrawable }
 }

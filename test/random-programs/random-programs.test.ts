@@ -1,6 +1,7 @@
 // DIFFERENTIAL_MINUTES runs it for longer, from DIFFERENTIAL_SEED, and reduces the first program that fails.
-import { expect, test } from 'vitest'
+import { afterAll, expect, test } from 'vitest'
 import { needs } from '../support/programs.ts'
+import { closeWebgl } from '../support/webgl.ts'
 import { findFault, run } from './compare.ts'
 import { randomProgram } from './program.ts'
 import { reduce } from './reduce.ts'
@@ -18,6 +19,8 @@ async function describeFault(seed, fault) {
   return `seed ${seed}, ${fault.way}: ${fault.message}\n${lines.join('\n')}`
 }
 
+afterAll(closeWebgl)
+
 test('the results of a random program depend on its inputs', async (context) => {
   needs(context, 'spirv-val', 'lavapipe')
   const outcomes = []
@@ -29,13 +32,17 @@ test('the results of a random program depend on its inputs', async (context) => 
   expect(new Set(outcomes).size).toBeGreaterThan(5)
 })
 
-test('folded, optimised, unoptimised and WGSL runs agree', { timeout: (MINUTES + 15) * 60_000 }, async (context) => {
-  needs(context, 'spirv-val', 'lavapipe', 'swiftshader')
-  const deadline = Date.now() + MINUTES * 60_000
-  let count = 0
-  for (; MINUTES > 0 ? Date.now() < deadline : count < QUICK_PROGRAMS; count++) {
-    const fault = await findFault(randomProgram(FIRST_SEED + count))
-    if (fault !== undefined) expect.fail(await describeFault(FIRST_SEED + count, fault))
-  }
-  if (MINUTES > 0) console.log(`${count} programs`)
-})
+test(
+  'folded, optimised, unoptimised, WGSL and GLSL runs agree',
+  { timeout: (MINUTES + 15) * 60_000 },
+  async (context) => {
+    needs(context, 'spirv-val', 'lavapipe', 'swiftshader', 'dawn', 'chromium')
+    const deadline = Date.now() + MINUTES * 60_000
+    let count = 0
+    for (; MINUTES > 0 ? Date.now() < deadline : count < QUICK_PROGRAMS; count++) {
+      const fault = await findFault(randomProgram(FIRST_SEED + count))
+      if (fault !== undefined) expect.fail(await describeFault(FIRST_SEED + count, fault))
+    }
+    if (MINUTES > 0) console.log(`${count} programs`)
+  },
+)

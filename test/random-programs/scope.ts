@@ -61,12 +61,15 @@ export class Scope {
   callsLeft = 0
   /** Whether the program keeps to what WebGPU has. */
   readonly isPortable: boolean
+  /** Whether it writes only to its own variables and to `results`, so that it can be a fragment shader too. */
+  readonly isDrawable: boolean
   private readonly hasHandles: boolean
   private names = 0
 
   constructor(random: Random) {
     this.random = random
     this.isPortable = random(4) > 0
+    this.isDrawable = this.isPortable && random(2) === 0
     this.hasHandles = random(4) === 0
   }
 

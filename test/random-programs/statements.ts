@@ -38,7 +38,10 @@ function lateDeclaration(scope: Scope) {
       leaves(type, name)
         .map(({ path, scalar }) => `${path} = ${expression(scope, numeric(scalar), 0)};`)
         .join(' '),
-    () => `scratch.Store<${type.name}>(16, ${expression(scope, type, 1)}); ${name} = scratch.Load<${type.name}>(16);`,
+    () =>
+      scope.isDrawable
+        ? whole()
+        : `scratch.Store<${type.name}>(16, ${expression(scope, type, 1)}); ${name} = scratch.Load<${type.name}>(16);`,
   ])()
   scope.variables.push({ name, type, writable: true })
   return [`${type.name} ${name}; ${stores}`]
@@ -67,6 +70,7 @@ function edgeIndex(scope: Scope, length: number) {
 
 /** An access that may be out of range, at times under a test that only seems to rule that out. */
 function edgeAccess(scope: Scope) {
+  if (scope.isDrawable) return record(scope, `inputs[${edgeIndex(scope, 3)}].y`)
   const [at, size, name] = ['at', 'size', 'v'].map((prefix) => scope.newName(prefix))
   const value = () => expression(scope, numeric('uint'), 1)
   const test = scope.pick([
@@ -90,7 +94,9 @@ function edgeAccess(scope: Scope) {
 }
 
 function rareStatement(scope: Scope) {
-  return scope.pick([lateDeclaration, lateDeclaration, staticDeclaration, atomic])(scope)
+  return scope.pick([lateDeclaration, lateDeclaration, staticDeclaration, scope.isDrawable ? observation : atomic])(
+    scope,
+  )
 }
 
 function assignment(scope: Scope) {

@@ -1,11 +1,10 @@
 /** Refuses the stages, types and operations that WebGL2 lacks. Textures and stage variables have their own checks. */
 import { type Position, WHOLE_FILE } from '../../diagnostics/span.ts'
 import { type Instruction, type IrFunction, type Resource, Space } from '../../ir/module.ts'
-import { Op, standsInNoBlock, usesImage } from '../../ir/ops.ts'
-import type { ImageAccess } from '../../ir/payloads.ts'
+import { Op, standsInNoBlock } from '../../ir/ops.ts'
 import { partCount, type Type } from '../../ir/types.ts'
 import { forEachInstruction } from '../../ir/walk.ts'
-import { missingInBrowsers, missingOperation, stageName } from '../text/support.ts'
+import { checkForBrowsers, missingInBrowsers, stageName } from '../text/support.ts'
 import type { Target } from './target.ts'
 
 export const DEEPEST_STRUCT = 4
@@ -68,25 +67,17 @@ function warnOfIgnored({ module, reporter }: Target): void {
   }
 }
 
-function checkOperation(target: Target, { op, operands, data }: Instruction, at: Position): void {
-  const { stage } = target.module
-  const missing = MISSING_OPERATIONS[op] ?? missingOperation(op)
+function checkOperation(target: Target, instruction: Instruction, at: Position): void {
+  const { op, operands, data } = instruction
+  checkForBrowsers(target, instruction, at)
+  const missing = MISSING_OPERATIONS[op]
   if (missing !== undefined) target.refuse(missing, at)
   if (op === Op.Resource) checkResource(target, data as Resource, at)
   if (op === Op.Store && operands[0].space === Space.Buffer) target.refuse('way to write to a buffer', at)
   if (op === Op.Counter) target.refuse('counters in buffers', at)
   if (op === Op.ImageWrite || op === Op.ImageAtomic)
     target.refuse("way to write to a texture or a buffer but 'SV_Target'", at)
-  if (usesImage(op) && (data as ImageAccess | undefined)?.isSparse) {
-    target.refuse('tiled resources', at, "remove the 'status' argument")
-  }
   if (operands[0]?.space === Space.Workgroup) target.refuse("'groupshared' variables", at)
-  if (stage === 'fragment') return
-  if (op === Op.Derivative) target.refuse('derivatives in vertex shaders', at)
-  if (op === Op.Discard) target.refuse("'discard' in vertex shaders", at)
-  if (op === Op.ImageSample) {
-    target.refuse('implicit level of detail in vertex shaders', at, "use 'SampleLevel' or 'SampleCmpLevelZero'")
-  }
 }
 
 function checkResource(target: Target, resource: Resource, at: Position): void {

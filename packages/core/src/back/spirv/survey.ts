@@ -4,7 +4,7 @@ import type { Position } from '../../diagnostics/span.ts'
 import type { Instruction, Module, Resource } from '../../ir/module.ts'
 import { Op } from '../../ir/ops.ts'
 import { rootOf, visitByOp, visitorsByOp } from '../../ir/walk.ts'
-import { derivesAfterDiscard } from './derivatives-after-discard.ts'
+import { derivesAfterDiscard } from '../../passes/derivatives-after-discard.ts'
 import { isExtensionAllowed } from './target.ts'
 
 export interface Survey {

@@ -1,9 +1,12 @@
 /** What no browser has, in the words of the messages that refuse it. */
 import type { Stage } from '../../api/options.ts'
 import { MOST_RESOURCE_ELEMENTS } from '../../api/webgpu-arrays.ts'
-import type { Resource } from '../../ir/module.ts'
-import { Op } from '../../ir/ops.ts'
+import type { Position } from '../../diagnostics/span.ts'
+import type { Instruction, Resource } from '../../ir/module.ts'
+import { Op, usesImage } from '../../ir/ops.ts'
+import type { ImageAccess } from '../../ir/payloads.ts'
 import { elementCount } from './resource-arrays.ts'
+import type { TextTarget } from './target.ts'
 
 const STAGE_NAMES: Partial<Record<Stage, string>> = {
   raygeneration: 'ray generation',
@@ -40,7 +43,22 @@ export function builtinSpelling(builtin: string): string {
   return HLSL_NAMES[builtin] ?? builtin
 }
 
-export function missingOperation(op: Op): string | undefined {
+export function checkForBrowsers(target: TextTarget, { op, data }: Instruction, at: Position): void {
+  const { stage } = target.module
+  const missing = missingOperation(op)
+  if (missing !== undefined) target.refuse(missing, at)
+  if (usesImage(op) && (data as ImageAccess | undefined)?.isSparse) {
+    target.refuse('tiled resources', at, "remove the 'status' argument")
+  }
+  if (stage === 'fragment') return
+  if (op === Op.Derivative) target.refuse(`derivatives in ${stage} shaders`, at)
+  if (op === Op.Discard) target.refuse(`'discard' in ${stage} shaders`, at)
+  if (op === Op.ImageSample) {
+    target.refuse(`implicit level of detail in ${stage} shaders`, at, "use 'SampleLevel' or 'SampleCmpLevelZero'")
+  }
+}
+
+function missingOperation(op: Op): string | undefined {
   switch (op) {
     case Op.IsResident:
       return "tiled resources ('CheckAccessFullyMapped')"

@@ -1,13 +1,10 @@
 /** Refuses the stages, types and operations that WebGPU lacks. Textures and stage variables have their own checks. */
-import type { Stage } from '../../api/options.ts'
-import { MOST_RESOURCE_ELEMENTS } from '../../api/webgpu-arrays.ts'
 import { type Position, WHOLE_FILE } from '../../diagnostics/span.ts'
 import { type Instruction, type IrFunction, type Resource, Space, type SpecConstant } from '../../ir/module.ts'
-import { Op, standsInNoBlock, usesImage } from '../../ir/ops.ts'
-import type { ImageAccess } from '../../ir/payloads.ts'
+import { Op, standsInNoBlock } from '../../ir/ops.ts'
 import { walkModule } from '../../ir/rewrite.ts'
 import type { ScalarType, Type } from '../../ir/types.ts'
-import { elementCount } from '../text/resource-arrays.ts'
+import { checkForBrowsers, missingInBrowsers, stageName } from '../text/support.ts'
 import type { Target } from './target.ts'
 
 export const MOST_PARAMETERS = 255
@@ -15,36 +12,6 @@ const MOST_MEMBERS = 16_383
 const MOST_ELEMENTS = 65_535
 const MOST_THREADS = 2 ** 32 - 1
 export const HIGHEST_OVERRIDE_ID = 65_535
-
-const STAGE_NAMES: Partial<Record<Stage, string>> = {
-  raygeneration: 'ray generation',
-  anyhit: 'any-hit',
-  closesthit: 'closest-hit',
-}
-
-function missingOperation(op: Op): string | undefined {
-  switch (op) {
-    case Op.IsResident:
-      return "tiled resources ('CheckAccessFullyMapped')"
-    case Op.ImageQueryLod:
-      return "query of the level of detail ('CalculateLevelOfDetail')"
-    case Op.AttributeAtVertex:
-      return "per-vertex inputs ('GetAttributeAtVertex')"
-    case Op.Interpolate:
-      return "interpolation on demand ('EvaluateAttribute…')"
-    case Op.IsHelperInvocation:
-      return "test for helper lanes ('IsHelperLane')"
-    case Op.Ray:
-    case Op.RayQueryGet:
-      return 'ray tracing'
-    case Op.ReadClock:
-      return 'shader clock'
-    case Op.Printf:
-      return "'printf'"
-    default:
-      return undefined
-  }
-}
 
 export function isWgslScalar(type: ScalarType): boolean {
   return type.bits !== 64 && (type.bits !== 16 || type.class === 'float')
@@ -56,7 +23,7 @@ export function checkStage(target: Target): void {
     target.refuse(`groups of more than ${MOST_THREADS} threads`, entry.at, "lower 'numthreads'")
   }
   if (stage === 'vertex' || stage === 'fragment' || stage === 'compute') return
-  target.refuse(`${STAGE_NAMES[stage] ?? stage} shaders`, entry.at)
+  target.refuse(`${stageName(stage)} shaders`, entry.at)
 }
 
 export function checkSupport(target: Target): void {
@@ -90,19 +57,10 @@ export function checkSupport(target: Target): void {
 function checkOperation(target: Target, instruction: Instruction, at: Position): void {
   const { op, data } = instruction
   const { stage } = target.module
-  const missing = missingOperation(op)
-  if (missing !== undefined) target.refuse(missing, at)
+  checkForBrowsers(target, instruction, at)
   if (op === Op.Resource) checkResource(target, data as Resource, at)
-  if (usesImage(op) && (data as ImageAccess | undefined)?.isSparse) {
-    target.refuse('tiled resources', at, "remove the 'status' argument")
-  }
-  if (op === Op.Derivative && stage !== 'fragment') target.refuse(`derivatives in ${stage} shaders`, at)
-  if (op === Op.ImageSample && stage !== 'fragment') {
-    target.refuse(`implicit level of detail in ${stage} shaders`, at, "use 'SampleLevel' or 'SampleCmpLevelZero'")
-  }
   if (op === Op.Barrier && stage !== 'compute') target.refuse(`barriers in ${stage} shaders`, at)
   if (op === Op.Subgroup && stage === 'vertex') target.refuse('wave operations in vertex shaders', at)
-  if (op === Op.Discard && stage !== 'fragment') target.refuse(`'discard' in ${stage} shaders`, at)
   if (stage !== 'compute' && instruction.operands[0]?.space === Space.Workgroup) {
     target.refuse(`'groupshared' variables in ${stage} shaders`, at)
   }
@@ -110,16 +68,9 @@ function checkOperation(target: Target, instruction: Instruction, at: Position):
 
 /** The feature that keeps a resource out of WebGPU, if any. */
 export function missingForResource(resource: Resource): string | undefined {
-  const { type, dimensions, bufferKind, isRasterizerOrdered } = resource
-  if (type.kind === 'accelerationStructure' || type.kind === 'rayQuery' || bufferKind === 'shaderRecord') {
-    return 'ray tracing'
-  }
-  if (dimensions.includes(0)) return 'unbounded arrays of resources'
-  if (elementCount(resource) > MOST_RESOURCE_ELEMENTS) return `arrays of more than ${MOST_RESOURCE_ELEMENTS} resources`
-  if (isRasterizerOrdered) return 'rasterizer-ordered views'
-  if (type.kind !== 'image') return undefined
-  if (type.dimension === 'subpass') return 'subpass inputs'
-  if (type.texel.bits === 64) return '64-bit textures'
+  const { type } = resource
+  const missing = missingInBrowsers(resource)
+  if (missing !== undefined || type.kind !== 'image') return missing
   if (type.isMultisampled && type.isStorage) return 'writable multisampled textures'
   if (type.isMultisampled && type.isArrayed) return 'multisampled texture arrays'
   return undefined

@@ -5,6 +5,7 @@ import { Op } from '../../../ir/ops.ts'
 import { rewriteModule, walkModule } from '../../../ir/rewrite.ts'
 import { type ArrayType, type StructType, type Type, U32, vectorOf } from '../../../ir/types.ts'
 import { rootOf } from '../../../ir/walk.ts'
+import { bufferVariableName } from '../../text/memory/buffer-names.ts'
 import { type BufferPlace, placeOf, UnwrappedBlock } from '../../text/memory/places.ts'
 import { RawPlace } from '../../text/memory/raw-place.ts'
 import { extentOf, type Shape } from '../../text/memory/shape.ts'
@@ -45,7 +46,7 @@ export function raiseMemory(target: Target, texelBlocks: Map<Resource, StructTyp
     for (const resource of owner.counter === undefined ? [owner] : [owner, owner.counter]) {
       const block = resource.type.kind === 'buffer' ? resource.type.block : texelBlocks.get(resource)
       if (block === undefined || resource.point.webgpu === undefined) continue
-      const name = resource === owner ? variableName(resource, block) : `${owner.name}_counter`
+      const name = resource === owner ? bufferVariableName(resource, block) : `${owner.name}_counter`
       const elements = declareBuffer(target, shapes, usage, resource, block, name)
       if (elements.length > 0) roots.set(resource, elements)
     }
@@ -107,14 +108,6 @@ function childOf<Key>(parent: Map<Key, AtomicPaths>, key: Key): AtomicPaths {
   let child = parent.get(key)
   if (child === undefined) parent.set(key, (child = new Map()))
   return child
-}
-
-/** A cbuffer has one name for its type and its variable. */
-function variableName({ name }: Resource, block: StructType): string {
-  const bare = name.replace('$', '')
-  if (name !== block.name && bare === name) return name
-  const lowered = bare.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (initials) => initials.toLowerCase())
-  return lowered === bare ? `${bare}_data` : lowered
 }
 
 function runtimeArrayOf(block: StructType): ArrayType | undefined {

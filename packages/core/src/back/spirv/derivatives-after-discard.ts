@@ -1,1 +1,0 @@
-export { derivesAfterDiscard } from '../../passes/derivatives-after-discard.ts'
