@@ -128,12 +128,12 @@ describeWith(['spirv-val'], 'the module', () => {
 
   const SHADER = `
     Texture2D<float2> picture; SamplerState filter; Texture2D unused; RWTexture2D<float4> target;
-    AppendStructuredBuffer<float> seen; cbuffer Data { float2 weights[2]; float3x2 turn; };
+    AppendStructuredBuffer<float> seen, spare; Texture2D<float2> other; cbuffer Data { float2 weights[2]; float3x2 turn; };
     float4 main(float2 uv : TEXCOORD3) : SV_Target {
       seen.Append(weights[1].x + turn[0].y);
       target[uv] = 1;
       clip(uv);
-      return picture.Sample(filter, uv).xyxy;
+      return picture.Sample(filter, uv).xyxy + other.Sample(filter, uv).x;
     }`
 
   test.each([
@@ -143,6 +143,7 @@ describeWith(['spirv-val'], 'the module', () => {
     ['-fspv-reflect', 'OpDecorateString %uv UserSemantic "TEXCOORD3"'],
     ['-fspv-reflect', 'OpDecorateString %picture UserTypeGOOGLE "texture2d:<float2>"'],
     ['-fspv-reflect', /OpDecorateId %seen\w* CounterBuffer %counter_var_seen/],
+    ['-fspv-reflect -fspv-preserve-bindings', /OpDecorateId %spare\w* CounterBuffer %counter_var_spare/],
     ['-fspv-use-unknown-image-format', 'OpCapability StorageImageWriteWithoutFormat'],
     ['-fspv-enable-maximal-reconvergence', 'OpExecutionMode %main MaximallyReconvergesKHR'],
     ['-fspv-extension=KHR', 'OpKill'],

@@ -12,7 +12,7 @@ import { deviceFeaturesOf } from './device-features.ts'
 import { robustFeatures } from '../../passes/guards/robust-features.ts'
 import { writeFunction } from './functions.ts'
 import { requireModes, requireStage, writePreamble } from './preamble.ts'
-import { decorateForReflection } from './reflect-decorations.ts'
+import { declareCounters, decorateForReflection } from './reflect-decorations.ts'
 import { declaredResource } from './resources.ts'
 import { surveyModule } from './survey.ts'
 import { checkTarget, chooseVersion } from './target.ts'
@@ -79,6 +79,7 @@ function writeCode(writer: Writer, reflected: SpirvEntryPoint['reflected']): voi
   for (const { pointer } of module.globals) {
     if (pointer.space === Space.Input || pointer.space === Space.Output) writer.id(pointer)
   }
+  if (options.reflectDecorations) declareCounters(writer, reflected)
   // Each call adds its callee to the map, and the loop reaches those too.
   for (const [definition, id] of writer.functions) writeFunction(writer, definition, id)
   if (options.preserveBindings) {

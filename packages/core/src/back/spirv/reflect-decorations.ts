@@ -2,10 +2,19 @@
 import type { ReflectedBinding } from '../../ir/back-end.ts'
 import type { BindingPoint } from '../../ir/module.ts'
 import { Decoration, Opcode } from './numbers.generated.ts'
+import { declaredResource } from './resources.ts'
 import { isExtensionAllowed } from './target.ts'
 import type { Writer } from './writer.ts'
 
 const USER_TYPES = 'SPV_GOOGLE_user_type'
+
+/** A counter must come earlier in the module than the buffer whose decoration names it. */
+export function declareCounters(writer: Writer, reflected: ReadonlyMap<BindingPoint, ReflectedBinding>): void {
+  for (const { counter } of writer.module.resources) {
+    if (counter === undefined || !reflected.has(counter.point)) continue
+    if (writer.options.preserveBindings || writer.survey.written.has(counter)) declaredResource(writer, counter)
+  }
+}
 
 export function decorateForReflection(writer: Writer, reflected: ReadonlyMap<BindingPoint, ReflectedBinding>): void {
   for (const { pointer, binding } of writer.module.globals) {

@@ -103,7 +103,7 @@ export class TypeWriter {
   }
 
   sampledImage(image: number): number {
-    return this.unique(Opcode.TypeSampledImage, image)
+    return this.intern(`sampled ${image}`, () => this.emit(Opcode.TypeSampledImage, image))
   }
 
   /** For a type that is already declared. */
