@@ -1,3 +1,4 @@
+import { emptyList } from '../lists.ts'
 import type { Builder } from './builder.ts'
 import type { Block, Instruction, IrFunction, Module } from './module.ts'
 import { Op } from './ops.ts'
@@ -22,7 +23,7 @@ export function rewriteFunction(
   }
 
   function rewriteBlock(block: Block): Block {
-    const output: Block = []
+    const output: Block = emptyList()
     for (const instruction of block) {
       const { blocks } = instruction
       if (replacements.size > 0) replaceOperands(instruction)

@@ -33,6 +33,7 @@ export function guardArithmetic(module: Module, options: ArithmeticOptions): voi
 interface Survey {
   readonly options: ArithmeticOptions
   readonly suspects: Set<Instruction>
+  hasDivision: boolean
 }
 
 const SUSPECTS = visitorsByOp<Survey>({
@@ -43,9 +44,11 @@ const SUSPECTS = visitorsByOp<Survey>({
   [Op.HalfBits]: ({ suspects }, instruction) => void suspects.add(instruction),
 })
 
-function noteDivision({ options, suspects }: Survey, division: Instruction): void {
-  if (!options.guards || scalarOf(division.type).class !== 'uint') return
-  if (constantComponents(division.operands[1])?.includes(0) ?? true) suspects.add(division)
+function noteDivision(survey: Survey, division: Instruction): void {
+  if (!survey.options.guards || scalarOf(division.type).class !== 'uint') return
+  if (constantComponents(division.operands[1])?.includes(0) === false) return
+  survey.suspects.add(division)
+  survey.hasDivision = true
 }
 
 function noteConversion({ options, suspects }: Survey, conversion: Instruction): void {
@@ -75,14 +78,19 @@ class Replacer {
 
   /** Gives whether anything in the function will be replaced. */
   plan(definition: IrFunction): boolean {
-    const survey: Survey = { options: this.options, suspects: new Set() }
+    const survey: Survey = { options: this.options, suspects: new Set(), hasDivision: false }
     visitByOp(definition.body, SUSPECTS, survey)
     if (survey.suspects.size === 0) return false
     const plannedBefore = this.helpers.size + this.exponents.size
     const knowledge = new Knowledge(this.builder.module)
-    knowledge.walk(definition, (instruction) => {
-      if (survey.suspects.has(instruction)) this.planSuspect(instruction, knowledge)
-    })
+    // The walk sees through variables, which the optimiser has done already, and finds the tests of divisors.
+    if (this.options.isText || survey.hasDivision) {
+      knowledge.walk(definition, (instruction) => {
+        if (survey.suspects.has(instruction)) this.planSuspect(instruction, knowledge)
+      })
+    } else {
+      for (const suspect of survey.suspects) this.planSuspect(suspect, knowledge)
+    }
     return this.helpers.size + this.exponents.size > plannedBefore
   }
 
