@@ -51,7 +51,10 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
 
   'core/pipeline.ts': { folders: STEPS },
   'core/assumed-stages.ts': { folders: [...STEPS, 'core/pipeline.ts'] },
-  'core/compiler.ts': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts', 'core/assumed-stages.ts'] },
+  'core/programs': { folders: [...STEPS, 'core/pipeline.ts', 'core/assumed-stages.ts'] },
+  'core/compiler.ts': {
+    folders: [...STEPS, 'core/programs', 'core/validate-options.ts', 'core/pipeline.ts', 'core/assumed-stages.ts'],
+  },
   'core/inspect': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts', 'core/assumed-stages.ts'] },
   'core/inspect.ts': { folders: ['core/inspect'] },
 

@@ -6,13 +6,18 @@
 import { CompileError, type Diagnostic } from './api/diagnostic.ts'
 import type { Stage } from './api/options.ts'
 import type { ErrorCode } from './diagnostics/codes.ts'
+import { FileLinker } from './front/4-interface/link/file.ts'
 import { chooseEntryPoint, type EntryPoint } from './front/4-interface/stage/index.ts'
 import { type Analysis, analyze, type PipelineOptions } from './pipeline.ts'
 
 export interface Reading {
   readonly analysis: Analysis
   readonly entryPoints: EntryPoint[]
+  /** All the readings of a file share one. */
+  readonly linker: FileLinker
 }
+
+type Selection = Omit<Reading, 'linker'>
 
 type Selector = (analysis: Analysis) => EntryPoint[]
 
@@ -27,12 +32,15 @@ const ASSUMED_STAGES: readonly Stage[] = [
 const LESS_TELLING: readonly string[] = ['error-directive', 'empty-file', 'entry-point'] satisfies ErrorCode[]
 
 /** The one entry point that the options ask for. */
-export function readEntryPoint(source: string, options: PipelineOptions): { analysis: Analysis; entry: EntryPoint } {
+export function readEntryPoint(
+  source: string,
+  options: PipelineOptions,
+): Omit<Reading, 'entryPoints'> & { entry: EntryPoint } {
   const [first, second] = readEntryPoints(source, options, (analysis) => [
     chooseEntryPoint(analysis.program, options, analysis.reporter),
   ])
   if (second !== undefined) failAmbiguous(first.entryPoints[0], second.entryPoints[0], second.analysis)
-  return { analysis: first.analysis, entry: first.entryPoints[0] }
+  return { analysis: first.analysis, entry: first.entryPoints[0], linker: first.linker }
 }
 
 /** All the entry points of a library see one value, as in DXC. */
@@ -44,15 +52,17 @@ export function readLibrary(source: string, options: PipelineOptions): Analysis 
 export function readEntryPoints(source: string, options: PipelineOptions, select: Selector): Reading[] {
   if (options.library) {
     const analysis = readLibrary(source, options)
-    return [{ analysis, entryPoints: select(analysis) }]
+    return [{ analysis, entryPoints: select(analysis), linker: new FileLinker([]) }]
   }
-  const outcomes = new Map<Stage, Reading | CompileError>()
+  const outcomes = new Map<Stage, Selection | CompileError>()
+  const files: { file: Analysis; stage: Stage }[] = []
   for (const stage of ASSUMED_STAGES) {
     const assumption = { stage, isUsed: false }
     try {
       const analysis = analyze(source, options, assumption)
+      files.push({ file: analysis, stage })
       const reading = { analysis, entryPoints: select(analysis) }
-      if (!assumption.isUsed) return [reading]
+      if (!assumption.isUsed) return [{ ...reading, linker: new FileLinker([{ file: analysis }]) }]
       outcomes.set(stage, reading)
     } catch (error) {
       if (!assumption.isUsed || !(error instanceof CompileError)) throw error
@@ -62,7 +72,8 @@ export function readEntryPoints(source: string, options: PipelineOptions, select
   const readings = readingsOfOwnStages(outcomes)
   if (readings.length === 0) failWithoutReading([...outcomes.values()])
   requireDistinctNames(readings)
-  return readings
+  const linker = new FileLinker(files)
+  return readings.map((reading) => ({ ...reading, linker }))
 }
 
 /** The warnings and includes of all readings, each once. */
@@ -77,12 +88,12 @@ function assumedFor({ stage }: EntryPoint): Stage {
   return ASSUMED_STAGES.includes(stage) ? stage : LIBRARY
 }
 
-function isReading(outcome: Reading | CompileError): outcome is Reading {
+function isReading(outcome: Selection | CompileError): outcome is Selection {
   return !(outcome instanceof CompileError)
 }
 
 /** A reading that failed matters only if another has seen an entry point of its stage. */
-function readingsOfOwnStages(outcomes: ReadonlyMap<Stage, Reading | CompileError>): Reading[] {
+function readingsOfOwnStages(outcomes: ReadonlyMap<Stage, Selection | CompileError>): Selection[] {
   const seen = [...outcomes.values()].filter(isReading).flatMap(({ entryPoints }) => entryPoints)
   return [...new Set(seen.map(assumedFor))].flatMap((stage) => {
     const outcome = outcomes.get(stage)!
@@ -92,7 +103,7 @@ function readingsOfOwnStages(outcomes: ReadonlyMap<Stage, Reading | CompileError
   })
 }
 
-function failWithoutReading(outcomes: (Reading | CompileError)[]): never {
+function failWithoutReading(outcomes: (Selection | CompileError)[]): never {
   const errors = outcomes.filter((outcome) => outcome instanceof CompileError)
   const telling = errors.find(({ diagnostics }) =>
     diagnostics.some(({ severity, code }) => severity === 'error' && !LESS_TELLING.includes(code)),
@@ -104,7 +115,7 @@ function failWithoutReading(outcomes: (Reading | CompileError)[]): never {
   return reading.analysis.reporter.fail('entry-point', message, definition)
 }
 
-function requireDistinctNames(readings: Reading[]): void {
+function requireDistinctNames(readings: Selection[]): void {
   const byName = new Map<string, EntryPoint>()
   for (const { analysis, entryPoints } of readings) {
     for (const entry of entryPoints) {

@@ -1,9 +1,14 @@
 /** `unplugin-hlsl/compiler`: pure and synchronous, with no Node import. */
-import type { SourceOptions } from './api/options.ts'
-import type { CompileAllResult, CompiledEntryPoint, CompileResult } from './api/result.ts'
-import { readEntryPoint, readEntryPoints, readLibrary, reportsOf } from './assumed-stages.ts'
-import { chooseEntryPoint, type EntryPoint, listEntryPoints } from './front/4-interface/stage/index.ts'
-import { type Analysis, generate, generateLibrary } from './pipeline.ts'
+import { CompileError } from './api/diagnostic.ts'
+import type { SourceOptions, StageSource } from './api/options.ts'
+import type { CompileAllResult, CompileResult, LinkResult } from './api/result.ts'
+import { readEntryPoint, readLibrary } from './assumed-stages.ts'
+import { scanUnityPragmas } from './front/1-preprocess/index.ts'
+import { chooseEntryPoint } from './front/4-interface/stage/index.ts'
+import { generate, generateLibrary, resultOf } from './pipeline.ts'
+import { compileWithKernels, withKernelMacros } from './programs/kernels.ts'
+import { LINKED_STAGES, linkSources } from './programs/two-files.ts'
+import { libraryEntries } from './programs/whole-file.ts'
 import { validateOptions } from './validate-options.ts'
 
 export {
@@ -21,57 +26,58 @@ export type * from './api/result.ts'
 export type * from './api/scanned-sources.ts'
 
 const SOURCE_KEYS = ['fileName', 'resolveInclude', 'scannedSources', 'bindingRules', 'meansAsGlslang']
+const STAGE_KEYS = ['fileName', 'entryPoint', 'defines']
 
 /** Compiles one entry point. A fault in the shader is a `CompileError`, and one in the options a `TypeError`. */
 export function compile(source: string, options: SourceOptions = {}): CompileResult {
   validateArguments(source, options)
   if (options.library) return compileLibrary(source, options)
-  const { analysis, entry } = readEntryPoint(source, options)
-  return resultOf(analysis, generate(analysis, entry))
+  const { analysis, entry, linker } = readEntryPoint(source, withKernelMacros(source, options))
+  return resultOf(analysis, generate(analysis, linker.plan(analysis, entry)))
 }
 
 /** `entryPoint` only chooses whose reflection is given. */
 function compileLibrary(source: string, options: SourceOptions): CompileResult {
   const analysis = readLibrary(source, options)
   const entryPoints = generateLibrary(analysis, libraryEntries(analysis))
-  const chosen = options.entryPoint && chooseEntryPoint(analysis.program, options, analysis.reporter).definition.name
+  const chosen =
+    options.entryPoint && chooseEntryPoint(analysis.program, options, analysis.reporter).definition.qualifiedName
   return resultOf(analysis, entryPoints.find(({ name }) => name === chosen) ?? entryPoints[0])
 }
 
-function resultOf({ reporter, includes }: Analysis, entryPoint: CompiledEntryPoint): CompileResult {
-  const { name: _, ...compiled } = entryPoint
-  return { ...compiled, warnings: reporter.diagnostics, includes }
-}
-
-function libraryEntries({ program, options, reporter }: Analysis): EntryPoint[] {
-  return listEntryPoints(program, { ...options, entryPoint: undefined }, reporter).entryPoints
-}
-
-/** Compiles every entry point of a file, reading and checking it once. */
+/** Compiles every entry point and technique of a file, reading and checking it once. */
 export function compileAll(source: string, options: SourceOptions = {}): CompileAllResult {
   validateArguments(source, options)
-  const defaults = new Set<EntryPoint | undefined>()
-  const readings = readEntryPoints(source, options, ({ program, reporter }) => {
-    const { entryPoints, defaultEntryPoint } = listEntryPoints(program, options, reporter)
-    defaults.add(defaultEntryPoint)
-    return entryPoints
-  })
-  const entryPoints = readings.flatMap(({ analysis, entryPoints: entries }) =>
-    options.library
-      ? generateLibrary(analysis, libraryEntries(analysis))
-      : entries.map((entry) => generate(analysis, entry, entries)),
-  )
-  // The only entry point of one reading is no default if another reading has more.
-  const defaultEntryPoint = readings
-    .flatMap((reading) => reading.entryPoints)
-    .find((entry) => defaults.has(entry) && (readings.length === 1 || entry.definition.name === 'main'))
-  return {
-    entryPoints,
-    defaultEntryPoint: defaultEntryPoint?.definition.name,
-    techniques: [],
-    keywordSets: [],
-    ...reportsOf(readings),
+  try {
+    return compileWithKernels(source, options)
+  } catch (error) {
+    if (error instanceof CompileError && /multi_compile|shader_feature/.test(source)) {
+      error.keywordSets = scanUnityPragmas(source, options).keywordSets
+    }
+    throw error
   }
+}
+
+/** Compiles two stages as one program: varyings meet by semantic, and no two resources share a binding. */
+export function link(
+  stages: { vertex: StageSource; fragment: StageSource },
+  options: Omit<SourceOptions, 'stage' | 'entryPoint' | 'library'> = {},
+): LinkResult {
+  validateOptions(options, SOURCE_KEYS)
+  for (const key of ['stage', 'entryPoint', 'library'] as const) {
+    if ((options as SourceOptions)[key] !== undefined) throw new TypeError(`link() does not take the option '${key}'`)
+  }
+  for (const stage of LINKED_STAGES) validateStageSource(stages?.[stage], stage)
+  return linkSources(stages, options)
+}
+
+function validateStageSource(given: StageSource | undefined, stage: string): void {
+  if (typeof given?.source !== 'string') throw new TypeError(`link() needs '${stage}: { source }', with a string`)
+  const { source: _, ...options } = given
+  const stray = Object.keys(options).find((key) => !STAGE_KEYS.includes(key))
+  if (stray !== undefined)
+    throw new TypeError(`Unknown key '${stage}.${stray}'; a stage takes source, ${STAGE_KEYS.join(', ')}`)
+  validateOptions(options, SOURCE_KEYS)
 }
 
 function validateArguments(source: string, options: SourceOptions): void {

@@ -1,7 +1,7 @@
 /** The steps of the compiler, in order. docs/architecture.md describes each. */
 import type { GlslangOptions } from './api/glslang-options.ts'
 import type { SourceOptions } from './api/options.ts'
-import type { CompiledEntryPoint } from './api/result.ts'
+import type { CompiledEntryPoint, CompileResult, KeywordSet } from './api/result.ts'
 import { glslBackEnd } from './back/glsl/index.ts'
 import { spirvBackEnd, type SpirvEntryPoint, writeSpirv } from './back/spirv/index.ts'
 import { wgslBackEnd } from './back/wgsl/index.ts'
@@ -9,11 +9,14 @@ import { Reporter } from './diagnostics/reporter.ts'
 import { WHOLE_FILE } from './diagnostics/span.ts'
 import { withinStack } from './diagnostics/stack.ts'
 import { preprocess, type StageAssumption } from './front/1-preprocess/index.ts'
+import { readUnityPragmas } from './front/1-preprocess/unity-pragmas.ts'
+import { isDirect3d9Effect } from './front/2-parse/effects.ts'
 import { parse } from './front/2-parse/index.ts'
 import { check } from './front/3-check/index.ts'
-import type { Program } from './front/3-check/tree.ts'
+import type { FunctionDefinition, Program } from './front/3-check/tree.ts'
 import { type InterfacePlan, planInterface, reflectInterface, settleBindings } from './front/4-interface/index.ts'
 import { type EntryPoint, mayBeChosen } from './front/4-interface/stage/index.ts'
+import { nameEntryPoints } from './front/4-interface/stage/named-entry-points.ts'
 import { createEvaluator, lower, type LoweredEntryPoint } from './front/5-lower/index.ts'
 import { type BackEnd, type LoweringStyle, PLAIN_LOWERING } from './ir/back-end.ts'
 import type { Module, Resource } from './ir/module.ts'
@@ -32,17 +35,28 @@ export interface Analysis {
   readonly options: PipelineOptions
   readonly reporter: Reporter
   readonly includes: string[]
+  readonly keywordSets: KeywordSet[]
 }
 
-export function analyze(source: string, options: PipelineOptions, assumption?: StageAssumption): Analysis {
-  const reporter = new Reporter(options.warnings)
+export function analyze(source: string, given: PipelineOptions, assumption?: StageAssumption): Analysis {
+  const reporter = new Reporter(given.warnings)
   return withinStack(reporter, WHOLE_FILE, () => {
-    const tokens = preprocess(source, options, reporter, assumption)
+    const tokens = preprocess(source, given, reporter, assumption)
+    const options = given.dx9 === undefined && isDirect3d9Effect(tokens) ? { ...given, dx9: true } : given
+    const { entryPoints: named, keywordSets } = readUnityPragmas(tokens.pragmas)
     const declarations = parse(tokens, options, reporter)
     reporter.failIfErrors()
     const evaluate = createEvaluator(options, reporter)
-    const program = check(declarations, options, reporter, evaluate, (each) => mayBeChosen(each, options))
-    return { program, options, reporter, includes: tokens.includes }
+    const isNamed = ({ name }: FunctionDefinition): boolean => named.some((each) => each.name === name)
+    const program = check(
+      declarations,
+      options,
+      reporter,
+      evaluate,
+      (each) => mayBeChosen(each, options) || isNamed(each),
+    )
+    nameEntryPoints(program, named, reporter)
+    return { program, options, reporter, includes: tokens.includes, keywordSets }
   })
 }
 
@@ -61,8 +75,11 @@ interface Library {
 
 /** Each entry point gets the one module that has them all. */
 export function generateLibrary(analysis: Analysis, entries: readonly EntryPoint[]): CompiledEntryPoint[] {
+  const { program, options, reporter } = analysis
   const library: Library = { entryPoints: [], counters: new Set() }
-  const compiled = entries.map((entry) => generate(analysis, entry, entries, library))
+  const compiled = entries.map((entry) =>
+    generate(analysis, planInterface(program, entry, options, reporter), entries, library),
+  )
   if (library.entryPoints.length === 0) return compiled
   const { words, capabilities, extensions, deviceFeatures } = writeSpirv(
     library.entryPoints,
@@ -80,27 +97,27 @@ export function generateLibrary(analysis: Analysis, entries: readonly EntryPoint
 /** `siblings` are the entry points that are compiled along with it. */
 export function generate(
   analysis: Analysis,
-  entry: EntryPoint,
+  plan: InterfacePlan,
   siblings: readonly EntryPoint[] = [],
   library?: Library,
 ): CompiledEntryPoint {
-  return withinStack(analysis.reporter, entry.definition, () => runBackEnds(analysis, entry, siblings, library))
+  return withinStack(analysis.reporter, plan.entry.definition, () => runBackEnds(analysis, plan, siblings, library))
 }
 
 function runBackEnds(
   analysis: Analysis,
-  entry: EntryPoint,
+  plan: InterfacePlan,
   siblings: readonly EntryPoint[],
   library: Library | undefined,
 ): CompiledEntryPoint {
-  const { program, options, reporter } = analysis
-  const plan = planInterface(program, entry, options, reporter)
+  const { options, reporter } = analysis
+  const { entry } = plan
   const plain = lowerToLegal(analysis, plan, PLAIN_LOWERING)
   const used = new Set(Array.from(plain.mentioned, ({ point }) => point))
   const bindings = settleBindings(plan, used, options, reporter, library?.counters)
   const { reflection, reflected } = reflectInterface(plan, bindings, plain, options, reporter)
 
-  const compiled: CompiledEntryPoint = { name: entry.definition.name, spirv: new Uint32Array(), reflection }
+  const compiled: CompiledEntryPoint = { name: entry.definition.qualifiedName, spirv: new Uint32Array(), reflection }
   for (const backEnd of BACK_ENDS) {
     const { hasStage } = backEnd
     const isLeftOut = hasStage?.(entry.stage) === false && siblings.some(({ stage }) => hasStage(stage))
@@ -131,4 +148,9 @@ function addGuards(module: Module, { lowering }: BackEnd, options: PipelineOptio
 function lowerToLegal({ options, reporter }: Analysis, plan: InterfacePlan, style: LoweringStyle): LegalEntryPoint {
   const lowered = lower(plan, style, options, reporter)
   return { ...lowered, mentioned: legalize(lowered.module, reporter) }
+}
+
+export function resultOf({ reporter, includes }: Analysis, entryPoint: CompiledEntryPoint): CompileResult {
+  const { name: _, ...compiled } = entryPoint
+  return { ...compiled, warnings: reporter.diagnostics, includes }
 }

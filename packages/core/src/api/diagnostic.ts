@@ -1,3 +1,5 @@
+import type { KeywordSet } from './result.ts'
+
 /** Line and column count from 1. A fault of the whole file is at 1:1. */
 export interface SourceLocation {
   file: string
@@ -47,6 +49,8 @@ export class CompileError extends Error {
   includes: string[] = []
   /** The include paths that were tried and did not exist, for watchers. */
   missing: string[] = []
+  /** From `compileAll`, where the file declares variants: it may compile only as one of those. */
+  keywordSets?: KeywordSet[]
 
   constructor(diagnostics: Diagnostic[]) {
     const errors = diagnostics.filter((diagnostic) => diagnostic.severity === 'error')

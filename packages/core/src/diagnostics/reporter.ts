@@ -88,10 +88,10 @@ export class Reporter {
   private render({ severity, code, message, start, end, notes = [] }: Report): Diagnostic {
     const { locator } = this
     const file = locator?.mainFileName ?? DEFAULT_FILE_NAME
-    const ownNotes = notes.map(({ message, where }) =>
-      locator === undefined || startOf(where) === WHOLE_FILE
+    const ownNotes = notes.map(({ message, where, locator: own = locator }) =>
+      own === undefined || startOf(where) === WHOLE_FILE
         ? { file, line: 1, column: 1, message }
-        : noteAt(locator.place(startOf(where), endOf(where)), message),
+        : noteAt(own.place(startOf(where), endOf(where)), message),
     )
     if (locator === undefined || start === WHOLE_FILE) {
       return { severity, code, message, file, line: 1, column: 1, endLine: 1, endColumn: 1, frame: '', notes: ownNotes }

@@ -1,3 +1,5 @@
+import type { Locator } from './source-range.ts'
+
 /** The index of a token in the preprocessed stream, which knows its file and the macros that it came through. */
 export type Position = number
 
@@ -15,4 +17,6 @@ export const WHOLE_FILE: Position = -1
 export interface Note {
   message: string
   where: Where
+  /** For a place in another file's tokens. */
+  locator?: Locator
 }

@@ -86,6 +86,8 @@ export interface StageBinding {
   builtin?: string
   /** As the source spells it. */
   semantic?: string
+  /** For targets that match by name: what stands in for the semantic, where linked stages cannot both go by that. */
+  linkName?: string
   location?: number
   component?: number
   /** For dual-source blending. */

@@ -1,3 +1,4 @@
+import { CompileError } from '../../api/diagnostic.ts'
 import type { SourceOptions } from '../../api/options.ts'
 import { Reporter } from '../../diagnostics/reporter.ts'
 import { WHOLE_FILE } from '../../diagnostics/span.ts'
@@ -5,6 +6,7 @@ import { Context, type StageAssumption } from './context.ts'
 import { Preprocessor } from './preprocessor.ts'
 import { printTokens } from './print.ts'
 import type { TokenStream } from './token-stream.ts'
+import { readUnityPragmas, type UnityPragmas } from './unity-pragmas.ts'
 
 export type { StageAssumption, TokenStream }
 
@@ -29,6 +31,17 @@ export function preprocessToText(
   reporter: Reporter = new Reporter(options.warnings),
 ): string {
   return printTokens(scan(source, options, reporter))
+}
+
+/** For a file that may make sense only with the macros that its pragmas give: faults are passed over. */
+export function scanUnityPragmas(source: string, options: SourceOptions): UnityPragmas {
+  const context = new Context(options, new Reporter({ all: 'off' }), undefined)
+  try {
+    new Preprocessor(context, source).run()
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error
+  }
+  return readUnityPragmas(context.stream.pragmas)
 }
 
 function scan(source: string, options: SourceOptions, reporter: Reporter, assumption?: StageAssumption): TokenStream {

@@ -24,7 +24,11 @@ export function applyPragma(
     if (name === 'push_macro') macros.push(unquote(argument.text))
     else macros.pop(unquote(argument.text))
   } else {
-    stream.pragmas.push({ position: stream.length, text: spell(tokens) })
+    stream.pragmas.push({
+      position: stream.length,
+      text: spell(tokens),
+      where: context.span(tokens[0], tokens.at(-1)!),
+    })
     if (name !== 'pack_matrix') return
     const order = argument?.text.toLowerCase()
     if (order !== 'row_major' && order !== 'column_major')

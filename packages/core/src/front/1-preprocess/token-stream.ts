@@ -2,7 +2,7 @@ import type { DiagnosticNote } from '../../api/diagnostic.ts'
 import { lastAtOrBefore } from '../../diagnostics/source-file.ts'
 import type { SourceFile } from '../../diagnostics/source-file.ts'
 import { type Locator, noteAt, type SourceRange } from '../../diagnostics/source-range.ts'
-import { type Position, WHOLE_FILE } from '../../diagnostics/span.ts'
+import { type Position, type Where, WHOLE_FILE } from '../../diagnostics/span.ts'
 import { emptyList } from '../../lists.ts'
 import { type Location, Locations, type LooseToken, looseToken, useEnd, useStart } from './locations.ts'
 import { KIND_MASK, type ScannedFile } from './scanned-file.ts'
@@ -12,6 +12,8 @@ import { isPunctuator, spellPunctuator, Token } from './token.ts'
 export interface Pragma {
   position: Position
   text: string
+  /** Its own tokens, which are not in the stream. */
+  where: Where
 }
 
 export interface MatrixPacking {

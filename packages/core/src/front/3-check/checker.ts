@@ -25,7 +25,14 @@ export class Checker {
   readonly reporter: Reporter
   readonly evaluate: ConstantEvaluator
   readonly dialect: Dialect
-  readonly program: Program = { globals: [], blocks: [], functions: [], techniques: new Map(), variableCount: 0 }
+  readonly program: Program = {
+    globals: [],
+    blocks: [],
+    functions: [],
+    namedStages: new Map(),
+    techniques: new Map(),
+    variableCount: 0,
+  }
   readonly globalScope = new Scope()
   readonly clock = this.globalScope.clock
   /** The start of the last declaration so far. The clock shows less while an earlier body is being checked. */

@@ -3,6 +3,7 @@
  * operation takes. The one exception is an argument for an `out` or `inout` parameter, which keeps its own type.
  */
 import type { Annotations, PassState, PlainValue, SamplerState } from '../../api/effects.ts'
+import type { Stage } from '../../api/options.ts'
 import type { PassStage } from '../../api/result.ts'
 import type { Note, Position, Span } from '../../diagnostics/span.ts'
 import type { ResolvedBuiltin } from '../../hlsl/builtins/builtin.ts'
@@ -18,6 +19,8 @@ export interface Program {
   readonly blocks: BufferBlock[]
   /** Those whose bodies are checked, methods and template instances too. An included one that is not needed is not. */
   readonly functions: FunctionDefinition[]
+  /** The functions that `#pragma vertex` and its like name. */
+  readonly namedStages: Map<string, Stage>
   /** By name, in order of declaration. */
   readonly techniques: Map<string, CheckedTechnique>
   /** One more than the highest id of a variable. */

@@ -25,6 +25,8 @@ export interface InterfacePlan {
   readonly entry: EntryPoint
   readonly resources: ResourcePlan
   readonly stage: StagePlan
+  /** Linking has given the binding points their numbers. */
+  readonly isBound?: boolean
 }
 
 /** What lowering finds out about the interface. */
@@ -51,13 +53,13 @@ export function planInterface(
   options: CompileOptions,
   reporter: Reporter,
 ): InterfacePlan {
-  const resources = planResources(program, entry.definition, options, reporter)
+  const resources = planResources(program, entry, options, reporter)
   return { program, entry, resources, stage: planStage(program, entry, options, reporter) }
 }
 
 /** Gives each binding point its numbers. This comes ahead of any optimisation, so that it cannot depend on that. */
 export function settleBindings(
-  { entry, resources: { declarations } }: InterfacePlan,
+  { entry, resources: { declarations }, isBound }: InterfacePlan,
   used: ReadonlySet<BindingPoint>,
   options: CompileOptions & GlslangOptions,
   reporter: Reporter,
@@ -65,8 +67,9 @@ export function settleBindings(
 ): Bindings {
   requireSuppliable(declarations, used, entry.stage, reporter)
   const descriptors = listDescriptors(declarations, used, options, reporter, countersOfLibrary)
-  assignBindings(descriptors, options, reporter)
   const pushConstants = choosePushConstants(declarations, used, reporter)
+  if (isBound) return { descriptors, pushConstants }
+  assignBindings(descriptors, options, reporter)
   if (options.wgsl) assignWebgpuBindings(descriptors, pushConstants === undefined ? [] : [pushConstants], options)
   return { descriptors, pushConstants }
 }

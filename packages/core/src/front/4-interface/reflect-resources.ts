@@ -30,7 +30,7 @@ import {
 
 export function reflectDescriptor(descriptor: Descriptor, options: CompileOptions, reporter: Reporter): Resource {
   const { declaration, point, isCounter, isUsed } = descriptor
-  const { dimensions, type, variable } = declaration
+  const { dimensions, type } = declaration
   const reflected: Resource = {
     name: point.name,
     type: isCounter ? 'int' : declaration.spelling,
@@ -44,7 +44,7 @@ export function reflectDescriptor(descriptor: Descriptor, options: CompileOption
   const layout = isCounter ? { type: 'int', size: 4 } : reflectBuffer(declaration, options)
   if (layout !== undefined) reflected.layout = layout
   if (hasImageFormat(type)) reflected.format = imageFormatOf(declaration, false, options, reporter)
-  if (variable !== undefined && !isCounter) addHints(reflected, variable)
+  if (!isCounter) addHints(reflected, declaration)
   return reflected
 }
 
@@ -56,6 +56,7 @@ export function reflectUniforms(
 ): void {
   const visit = (node: UniformNode, variable?: Variable): void => {
     if (node.kind === 'struct') node.slots.forEach((slot) => visit(slot))
+    if (node.kind === 'array') node.elements.forEach((element) => visit(element))
     if (node.kind !== 'data') return
     const buffer = reflected.get(node.block.point)
     if (buffer === undefined) return
@@ -66,7 +67,7 @@ export function reflectUniforms(
   nodes.forEach(visit)
 }
 
-function addHints(reflected: EffectHints, { semantic, hints }: Variable): void {
+function addHints(reflected: EffectHints, { semantic, hints }: Variable | ResourceDeclaration): void {
   if (semantic !== undefined) reflected.semantic = semantic.text
   Object.assign(reflected, hints)
 }

@@ -1,13 +1,14 @@
 /** Sorts all that the application supplies into resources: loose values join `$Globals`, and structs are taken apart. */
-import type { BufferLayoutRules, CompileOptions, RegisterClass } from '../../api/options.ts'
+import type { BufferLayoutRules, CompileOptions, RegisterClass, Stage } from '../../api/options.ts'
 import type { ResourceKind } from '../../api/reflection.ts'
 import { LIMITS } from '../../diagnostics/limits.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Span } from '../../diagnostics/span.ts'
-import type { Register } from '../../hlsl/types/annotations.ts'
+import type { Register, Semantic } from '../../hlsl/types/annotations.ts'
 import { layoutOf, type MemoryLayout, type Packing } from '../../hlsl/types/layout.ts'
 import { Modifier } from '../../hlsl/types/modifiers.ts'
 import { isBlockObject, objectTraitsByName } from '../../hlsl/types/objects.ts'
+import { isUniformParameter } from '../../hlsl/types/parameters.ts'
 import { addField, createStruct, NONE } from '../../hlsl/types/structs.ts'
 import {
   arrayOf,
@@ -24,8 +25,8 @@ import {
   typeName,
 } from '../../hlsl/types/types.ts'
 import { type BindingPoint, createBindingPoint } from '../../ir/module.ts'
-import type { BufferBlock, FunctionDefinition, Program, Variable } from '../3-check/tree.ts'
-import { isUniformParameter } from './stage/index.ts'
+import type { BufferBlock, Program, UniformHints, Variable } from '../3-check/tree.ts'
+import type { EntryPoint } from './stage/index.ts'
 
 export type { RegisterClass }
 
@@ -44,8 +45,9 @@ export interface ResourceDeclaration extends Span {
   readonly registers: readonly Register[]
   /** For a member of a struct: the resources of the same variable, which take the bindings after each other's. */
   readonly siblings: readonly ResourceDeclaration[]
-  /** The variable that it is the whole of, if any. */
-  readonly variable?: Variable
+  /** Those of the variable or the block that it is the whole of. */
+  readonly semantic?: Semantic
+  readonly hints?: UniformHints
   readonly point: BindingPoint
   /** For the hidden counter of a structured buffer that is written. */
   readonly counterPoint: BindingPoint | undefined
@@ -67,23 +69,53 @@ export interface ResourcePlan {
 
 export function planResources(
   program: Program,
-  entry: FunctionDefinition,
+  entry: EntryPoint,
   options: CompileOptions,
   reporter: Reporter,
 ): ResourcePlan {
-  const planner = new Planner(options, reporter)
+  const planner = new Planner(entry.stage, options, reporter)
   for (const variable of program.globals) {
     const { storage, block } = variable
     if (storage === 'pushConstant' || storage === 'shaderRecord') planner.addSpecialBlock(variable, storage)
     else if (storage === 'uniform') planner.addUniform(variable, block)
   }
-  for (const parameter of entry.parameters) if (isUniformParameter(parameter)) planner.addUniform(parameter, undefined)
+  for (const parameter of suppliedParametersOf(entry)) planner.addUniform(parameter, undefined)
   return planner.finish()
+}
+
+function suppliedParametersOf({ definition, arguments: given }: EntryPoint): Variable[] {
+  return given === undefined ? definition.parameters.filter(isUniformParameter) : []
+}
+
+/** Entry points of one program have the same resources wherever this is the same. */
+export function resourceVariantOf({ globals, blocks }: Program, entry: EntryPoint): EntryPoint | Stage | undefined {
+  if (suppliedParametersOf(entry).length > 0) return entry
+  const namesStages = ({ registers }: Variable | BufferBlock): boolean =>
+    registers.some(({ stage }) => stage !== undefined)
+  return globals.some(namesStages) || blocks.some(namesStages) ? entry.stage : undefined
+}
+
+/**
+ * `register(ps, c1)` is for that stage, ahead of a register that names none. In other stages a constant is laid out as
+ * if it had no register, since theirs may be taken, while a resource keeps the number, so that it is bound once.
+ */
+function registersOf(stage: Stage, registers: readonly Register[]): readonly Register[] {
+  if (registers.every((register) => register.stage === undefined)) return registers
+  const preference = (register: Register): number =>
+    register.stage === stage ? 2 : register.stage === undefined ? 1 : 0
+  const isBest = (register: Register): boolean =>
+    registers.every(
+      (other) => other.registerClass !== register.registerClass || preference(other) <= preference(register),
+    )
+  return registers.filter(
+    (register) => isBest(register) && (register.registerClass !== 'c' || preference(register) > 0),
+  )
 }
 
 const BYTES_PER_REGISTER = 16
 
 class Planner {
+  private readonly stage: Stage
   private readonly options: CompileOptions
   private readonly reporter: Reporter
   private readonly plan: ResourcePlan = { declarations: [], nodes: new Map() }
@@ -91,7 +123,8 @@ class Planner {
   /** Loose values, which wait because those with a `register(c…)` go first. */
   private readonly loose: { declared: Declared; node: { field: Field } }[] = []
 
-  constructor(options: CompileOptions, reporter: Reporter) {
+  constructor(stage: Stage, options: CompileOptions, reporter: Reporter) {
+    this.stage = stage
     this.options = options
     this.reporter = reporter
   }
@@ -151,10 +184,11 @@ class Planner {
     const declaration: ResourceDeclaration = {
       ...declare(name, inner, typeName(inner), 'descriptor', variable),
       dimensions,
+      registers: registersOf(this.stage, variable.registers),
       modifiers: variable.modifiers | part.modifiers,
       attributes: part === variable ? variable.attributes : [...part.attributes, ...variable.attributes],
       siblings,
-      variable: part === variable ? variable : undefined,
+      ...(part === variable && { semantic: variable.semantic, hints: variable.hints }),
     }
     siblings.push(declaration)
     this.plan.declarations.push(declaration)
@@ -193,7 +227,11 @@ class Planner {
       registers: NONE,
     }
     const role = findAttribute(owner, 'vk::push_constant') ? 'pushConstant' : shaderRecordOrDescriptor(owner)
-    const declaration = declare(name, type, source?.isTextureBuffer ? 'tbuffer' : 'cbuffer', role, owner)
+    const declaration: ResourceDeclaration = {
+      ...declare(name, type, source?.isTextureBuffer ? 'tbuffer' : 'cbuffer', role, owner),
+      registers: registersOf(this.stage, owner.registers),
+      hints: source?.hints,
+    }
     this.blocks.set(source, declaration)
     if (source === undefined) this.plan.declarations.push(declaration)
     return declaration
@@ -201,7 +239,7 @@ class Planner {
 
   finish(): ResourcePlan {
     const offsetOf = ({ registers, packOffset }: Declared): number => {
-      const register = registers.find(({ registerClass }) => registerClass === 'c')
+      const register = registersOf(this.stage, registers).find(({ registerClass }) => registerClass === 'c')
       return register === undefined ? (packOffset?.bytes ?? Number.MAX_VALUE) : register.index * BYTES_PER_REGISTER
     }
     if (this.options.layout !== 'glslang') this.loose.sort((a, b) => offsetOf(a.declared) - offsetOf(b.declared))

@@ -17,7 +17,9 @@ export function locatedPort(target: Target, global: Global, declared: Map<number
   const { pointer, binding } = global
   if (binding!.component) target.refuse("'vk::component'", pointer.at)
   if (binding!.perVertex) target.refuse("per-vertex inputs ('GetAttributeAtVertex')", pointer.at)
-  return new LocatedVariable(target, global, declared.get(binding!.location!)?.semantic).portOf(pointer.type)
+  return new LocatedVariable(target, global, binding!.linkName ?? declared.get(binding!.location!)?.semantic).portOf(
+    pointer.type,
+  )
 }
 
 /** `TEXCOORD` and `texcoord0` are one semantic. `step` leads to a later index. */

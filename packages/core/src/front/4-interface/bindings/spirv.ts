@@ -52,6 +52,14 @@ export function assignBindings(
   if (options.globalsBinding !== undefined && (options.spirv ?? true)) warnOfGlobalsCollision(descriptors, reporter)
 }
 
+/** Whether any two would be in each other's way if both were used. */
+export function mayCollide(descriptors: readonly Descriptor[], options: Options, reporter: Reporter): boolean {
+  const numbered = descriptors.filter(isNumbered)
+  for (const descriptor of numbered) placeAsDeclared(descriptor, options, reporter)
+  const collides = ([a, b, c]: Descriptor[]): boolean => c !== undefined || (b !== undefined && !mayShare(a, b))
+  return [...groupByBinding(numbered)].some(collides)
+}
+
 function warnOfGlobalsCollision(descriptors: readonly Descriptor[], reporter: Reporter): void {
   const globals = descriptors.find(({ point, isUsed }) => isUsed && point.name === GLOBALS)
   for (const descriptor of descriptors) {

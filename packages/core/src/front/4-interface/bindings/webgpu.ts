@@ -4,7 +4,7 @@ import { MOST_RESOURCE_ELEMENTS } from '../../../api/webgpu-arrays.ts'
 import type { ResourceDeclaration } from '../resources.ts'
 import { type Descriptor, isSampler } from './descriptors.ts'
 import { shiftOf } from './from-options.ts'
-import { CLASS_SHIFTS, Numbering } from './numbering.ts'
+import { CLASS_SHIFTS, keyOf, Numbering } from './numbering.ts'
 
 const SAMPLER_MOVE = CLASS_SHIFTS.s
 
@@ -47,19 +47,31 @@ export function assignWebgpuBindings(
   for (const descriptor of descriptors) {
     if (wantedBy(descriptor) === undefined) place(descriptor, numbering.takeFree(descriptor, 0))
   }
-  for (const declaration of pushConstants) {
-    const descriptor = {
-      declaration,
-      point: declaration.point,
-      isCounter: false,
-      isUsed: true,
-      set: 0,
-      explicit: undefined,
-      register: undefined,
-      span: 1,
-    }
+  for (const descriptor of pushConstants.map(pushConstantDescriptor)) {
     place(descriptor, numbering.takeFree(descriptor, PUSH_CONSTANT_BINDING))
   }
+}
+
+export function pushConstantDescriptor(declaration: ResourceDeclaration): Descriptor {
+  const { point } = declaration
+  return {
+    declaration,
+    point,
+    isCounter: false,
+    isUsed: true,
+    set: 0,
+    explicit: undefined,
+    register: undefined,
+    span: 1,
+  }
+}
+
+/** All the numbers that a descriptor has been given, each as one key with its group. */
+export function webgpuNumbersOf(descriptor: Descriptor): number[] {
+  const { group, binding, samplerBinding } = descriptor.point.webgpu!
+  const runOf = (first: number): number[] =>
+    Array.from({ length: webgpuSpan(descriptor) }, (_, i) => keyOf(group, first + i))
+  return [...new Set([binding, samplerBinding])].flatMap(runOf)
 }
 
 /** Past the four register classes, so that it is the same in every file. */

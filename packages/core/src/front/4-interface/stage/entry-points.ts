@@ -1,17 +1,20 @@
 /** Which functions of a file are entry points, and of which stage. */
+import { CompileError } from '../../../api/diagnostic.ts'
 import type { SourceOptions, Stage } from '../../../api/options.ts'
-import type { Reporter } from '../../../diagnostics/reporter.ts'
+import { Reporter } from '../../../diagnostics/reporter.ts'
 import { WHOLE_FILE } from '../../../diagnostics/span.ts'
 import { didYouMean } from '../../../diagnostics/suggest.ts'
 import { isUniformParameter } from '../../../hlsl/types/parameters.ts'
 import { findAttribute } from '../../../hlsl/types/types.ts'
-import type { FunctionDefinition, Program } from '../../3-check/tree.ts'
+import type { Expression, FunctionDefinition, Program } from '../../3-check/tree.ts'
 import { quotedList } from './attributes.ts'
 import { stageOfAttribute, stageOfFileName, stageOfSignature, surveySemantics } from './infer-stage.ts'
 
 export interface EntryPoint {
   definition: FunctionDefinition
   stage: Stage
+  /** In a pass of an effect: the values of its `uniform` parameters. */
+  arguments?: readonly Expression[]
 }
 
 const ENTRY_ATTRIBUTES = ['shader', 'numthreads', 'maxvertexcount', 'patchconstantfunc', 'domain', 'earlydepthstencil']
@@ -19,7 +22,10 @@ const ENTRY_ATTRIBUTES = ['shader', 'numthreads', 'maxvertexcount', 'patchconsta
 export function chooseEntryPoint(program: Program, options: SourceOptions, reporter: Reporter): EntryPoint {
   const definition =
     findNamed(program, options.entryPoint ?? 'main', reporter) ?? onlyCandidate(program, options, reporter)
-  return { definition, stage: stageOf(definition, options, reporter) ?? failUnknownStage(definition, reporter) }
+  return {
+    definition,
+    stage: stageOf(program, definition, options, reporter) ?? failUnknownStage(definition, reporter),
+  }
 }
 
 export function listEntryPoints(
@@ -30,18 +36,46 @@ export function listEntryPoints(
   const entryPoints: EntryPoint[] = []
   const names = new Set<string>()
   for (const definition of options.entryPoint === undefined ? findCandidates(program, options, reporter) : []) {
-    const stage = stageOf(definition, options, reporter)
-    if (stage === undefined || names.has(definition.name)) continue
-    names.add(definition.name)
+    const stage = stageOf(program, definition, options, reporter)
+    if (stage === undefined || names.has(definition.qualifiedName)) continue
+    names.add(definition.qualifiedName)
     entryPoints.push({ definition, stage })
   }
-  if (entryPoints.length > 0 && findNamed(program, 'main', reporter) === undefined) {
+  const needsNone = program.techniques.size > 0 && options.entryPoint === undefined
+  if ((entryPoints.length > 0 || needsNone) && findNamed(program, 'main', reporter) === undefined) {
     return { entryPoints, defaultEntryPoint: entryPoints.length === 1 ? entryPoints[0] : undefined }
   }
   const chosen = chooseEntryPoint(program, options, reporter)
-  const index = entryPoints.findIndex(({ definition }) => definition.name === chosen.definition.name)
+  const index = entryPoints.findIndex(({ definition }) => definition.qualifiedName === chosen.definition.qualifiedName)
   entryPoints[index < 0 ? entryPoints.length : index] = chosen
   return { entryPoints, defaultEntryPoint: chosen }
+}
+
+/** What the text of a file says are its entry points, whichever one the options ask for. It reports nothing. */
+export function listFileEntryPoints(program: Program): EntryPoint[] {
+  const reporter = new Reporter()
+  return findCandidates(program, {}, reporter).flatMap((definition) => {
+    try {
+      const stage = stageOf(program, definition, {}, reporter)
+      return stage === undefined ? [] : { definition, stage }
+    } catch (error) {
+      if (error instanceof CompileError) return []
+      throw error
+    }
+  })
+}
+
+/** The vertex and the fragment shader that pragmas name, or else the only ones. */
+export function findPair(
+  program: Program,
+  entryPoints: readonly EntryPoint[],
+): { vertex: EntryPoint; fragment: EntryPoint } | undefined {
+  const [vertex, fragment] = ['vertex', 'fragment'].map((wanted) => {
+    const ofStage = entryPoints.filter(({ stage }) => stage === wanted)
+    const named = ofStage.findLast(({ definition }) => program.namedStages.has(definition.name))
+    return named ?? (ofStage.length === 1 ? ofStage[0] : undefined)
+  })
+  return vertex && fragment && { vertex, fragment }
 }
 
 function isFree({ owner, isTemplateInstance }: FunctionDefinition): boolean {
@@ -78,6 +112,8 @@ function onlyCandidate(program: Program, options: SourceOptions, reporter: Repor
     return reporter.fail('entry-point', `the entry point '${entryPoint}' is not defined${advice}`, WHOLE_FILE)
   }
   if (candidates.length === 1) return candidates[0]
+  const named = candidates.filter(({ name }) => options.stage && program.namedStages.get(name) === options.stage)
+  if (named.length === 1) return named[0]
   const message =
     candidates.length === 0
       ? "there is no entry point; name a function 'main', give it semantics, or set the option 'entryPoint'"
@@ -93,7 +129,10 @@ function findCandidates(program: Program, options: SourceOptions, reporter: Repo
     patchFunctions.add(findAttribute(definition, 'patchconstantfunc')?.arguments[0])
   }
   const free = program.functions.filter((each) => isFree(each) && !patchFunctions.has(each.name))
-  const candidates = free.filter((each) => hasEntryAttribute(each) || (!called.has(each) && hasEntrySignature(each)))
+  const candidates = free.filter(
+    (each) =>
+      hasEntryAttribute(each) || program.namedStages.has(each.name) || (!called.has(each) && hasEntrySignature(each)),
+  )
   const wanted = options.stage ?? stageOfFileName(options.fileName)
   if (wanted === undefined) return candidates
   if (candidates.length === 0) {
@@ -102,7 +141,7 @@ function findCandidates(program: Program, options: SourceOptions, reporter: Repo
     return uncalled.length === 1 ? uncalled : []
   }
   const fitting = candidates.filter((each) => {
-    const declared = stageOfAttribute(each, reporter)
+    const declared = stageOfAttribute(each, reporter) ?? program.namedStages.get(each.name)
     if (declared !== undefined) return declared === wanted || options.stage === undefined
     return (stageOfSignature(each) ?? wanted) === wanted
   })
@@ -130,10 +169,16 @@ function hasEntrySignature({ result, parameters }: FunctionDefinition): boolean 
   return isComplete && names.length > 0
 }
 
-function stageOf(definition: FunctionDefinition, options: SourceOptions, reporter: Reporter): Stage | undefined {
+function stageOf(
+  program: Program,
+  definition: FunctionDefinition,
+  options: SourceOptions,
+  reporter: Reporter,
+): Stage | undefined {
   return (
     options.stage ??
     stageOfAttribute(definition, reporter) ??
+    program.namedStages.get(definition.name) ??
     stageOfFileName(options.fileName) ??
     stageOfSignature(definition)
   )

@@ -1,4 +1,5 @@
 /** Gives each input and output that is no builtin its location. */
+import type { CompileOptions } from '../../../api/options.ts'
 import type { NumericType } from '../../../hlsl/types/numeric.ts'
 import { findAttribute, innermost, numericOf, type Type } from '../../../hlsl/types/types.ts'
 import { integerArgument } from './attributes.ts'
@@ -66,10 +67,7 @@ export function assignLocations(planner: Planner, direction: Direction): void {
   const taken = claimExplicitLocations(planner, located)
   // Another stage may have a pinned semantic that this one lacks, and the rest must line up all the same.
   const isBetweenStages = planner.stage !== (direction === 'input' ? 'vertex' : 'fragment')
-  const pins = planner.options.semanticLocations
-  if (isBetweenStages && pins !== undefined) {
-    for (const name in pins) if (!semanticKey(name).startsWith('SV_TARGET')) taken.add(pins[name])
-  }
+  if (isBetweenStages) for (const location of reservedLocations(planner.options)) taken.add(location)
 
   let next = 0
   for (const variable of inLocationOrder(planner, direction, located)) {
@@ -78,6 +76,11 @@ export function assignLocations(planner: Planner, direction: Direction): void {
     for (; free < variable.locationCount; next++) free = taken.has(next) ? 0 : free + 1
     variable.location = next - free
   }
+}
+
+export function reservedLocations({ semanticLocations = {} }: CompileOptions): Set<number> {
+  const pins = Object.entries(semanticLocations).filter(([name]) => !semanticKey(name).startsWith('SV_TARGET'))
+  return new Set(pins.map(([, location]) => location))
 }
 
 function inLocationOrder(

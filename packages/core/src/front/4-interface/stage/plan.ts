@@ -21,12 +21,18 @@ export interface StageVariable {
   /** How many vertices or primitives each have a value of their own; 0 where there is just one value. */
   readonly copies: number
   /** The interpolation that applies to it, and `Precise`. */
-  readonly modifiers: Modifier
+  modifiers: Modifier
   readonly frequency: 'vertex' | 'patch' | 'primitive'
   readonly stream: number | undefined
   readonly semanticIndex: number
   readonly locationCount: number
   location: number | undefined
+  /** The source or the options give it its location. */
+  isPinned: boolean
+  /** Where linking has changed its shape: for each of its rows, or for the whole, the variables that stand in for it. */
+  carriers?: StageVariable[][]
+  /** For targets that match by name, where its semantic is not the name that the other stage has for it. */
+  linkName?: string
   component: number | undefined
   blendIndex: number | undefined
   /** For a clip or cull distance: where it starts in the builtin's array, and that array's length. */

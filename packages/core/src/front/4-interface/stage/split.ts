@@ -132,6 +132,7 @@ function addVariable(
     semanticIndex: semantic?.index ?? 0,
     locationCount: builtin === undefined ? locationCount : 0,
     location: undefined,
+    isPinned: false,
     component: undefined,
     blendIndex: undefined,
     distances: undefined,
@@ -147,6 +148,7 @@ function addVariable(
   }
   const isTarget = semantic !== undefined && systemValueOf(planner, semantic, site) === SYSTEM_VALUES.SV_TARGET
   placeExplicitly(planner, variable, site, isTarget)
+  variable.isPinned = variable.location !== undefined
   return variable
 }
 

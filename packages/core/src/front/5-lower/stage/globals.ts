@@ -101,6 +101,7 @@ function bindingOf(variable: StageVariable): StageBinding {
   return {
     builtin,
     semantic: variable.semantic,
+    linkName: variable.linkName,
     location: variable.location,
     component: variable.component,
     blendIndex: variable.blendIndex,

@@ -4,7 +4,7 @@ import type { Where } from '../../../diagnostics/span.ts'
 import type { StageServices } from '../../../hlsl/emit/context.ts'
 import type { Place } from '../../../hlsl/emit/place.ts'
 import { UINT } from '../../../hlsl/types/numeric.ts'
-import { patchKindOf } from '../../../hlsl/types/parameters.ts'
+import { isUniformParameter, patchKindOf } from '../../../hlsl/types/parameters.ts'
 import type { ArrayType, Type } from '../../../hlsl/types/types.ts'
 import { type Instruction, NO_OPERANDS, Space } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
@@ -15,6 +15,7 @@ import type { EntryPoint } from '../../4-interface/stage/index.ts'
 import type { Argument, CallPlan, SharedSpace, StagePlan, StageVariable } from '../../4-interface/stage/plan.ts'
 import { builtinOfGlobal } from '../../4-interface/stage/semantics.ts'
 import { builtinType } from '../../4-interface/stage/system-values.ts'
+import { lowerPlace } from '../expressions.ts'
 import type { Lowering } from '../lowering.ts'
 import { StageGlobals } from './globals.ts'
 import { MeshOutputPlace } from './mesh-places.ts'
@@ -117,7 +118,7 @@ export class StageLowering implements StageServices {
     const { name, type, start } = argument.parameter
     switch (argument.kind) {
       case 'uniform':
-        return context.globalPlace(argument.parameter)
+        return this.uniformPlace(argument.parameter)
       case 'value':
         return new VaryingPlace(transfer, type, argument.input, argument.output)
       case 'vertices':
@@ -131,6 +132,13 @@ export class StageLowering implements StageServices {
         return context.places.pointer(global.pointer, type)
       }
     }
+  }
+
+  /** A pass of an effect gives its shader's `uniform` parameters their values. */
+  private uniformPlace(parameter: Variable): Place {
+    const { definition, arguments: given } = this.entry
+    const value = given?.[definition.parameters.filter(isUniformParameter).indexOf(parameter)]
+    return value === undefined ? this.context.globalPlace(parameter) : lowerPlace(this.context, value)
   }
 
   private addInterlockMode(variables: StageVariable[]): void {

@@ -7,6 +7,7 @@ import { type ArrayType, leafCount, numericOf, type Type } from '../../../hlsl/t
 import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { F32 } from '../../../ir/types.ts'
+import { rowsOf } from '../../4-interface/link/parts.ts'
 import type { Split, StageVariable } from '../../4-interface/stage/plan.ts'
 import type { Lowering } from '../lowering.ts'
 import type { StageGlobals } from './globals.ts'
@@ -113,7 +114,8 @@ export class Transfer {
 
   private writeVariable(variable: StageVariable, value: Instruction, vertex: Instruction | undefined): void {
     const { builder } = this.context
-    const { distances, type } = variable
+    const { distances, type, carriers } = variable
+    if (carriers !== undefined) return this.writeCarriers(carriers, value, type, vertex)
     const pointer = this.pointerTo(variable, vertex)
     if (distances !== undefined)
       return this.writeDistances(pointer, builder.constants.uint(distances.offset), value, type)
@@ -122,6 +124,40 @@ export class Transfer {
     if (this.invertsY(variable))
       stored = builder.insert(stored, 1, builder.unary(Op.Negate, builder.extract(stored, 1)))
     builder.store(pointer, stored)
+  }
+
+  private writeCarriers(
+    rows: StageVariable[][],
+    value: Instruction,
+    type: Type,
+    vertex: Instruction | undefined,
+  ): void {
+    const { context } = this
+    const rowTypes = rows.length === 1 ? [type] : rowsOf(type)
+    const leaves = rows.length === 1 ? [] : flatten(context, value, type, [])
+    rowTypes.forEach((rowType, i) => {
+      const width = leafCount(rowType)
+      const row = rows.length === 1 ? value : assemble(context, rowType, leaves.slice(i * width, (i + 1) * width))
+      for (const carrier of rows[i]) this.writeVariable(carrier, widen(context, row, rowType, carrier.type), vertex)
+    })
+  }
+
+  private readVariable(variable: StageVariable, load: (variable: StageVariable) => Instruction): Instruction {
+    const { context } = this
+    const { carriers, type } = variable
+    if (carriers === undefined) return this.fromStored(variable, load(variable))
+    const rowTypes = carriers.length === 1 ? [type] : rowsOf(type)
+    const rows = carriers.map(([carrier], i) =>
+      carrier === undefined
+        ? zeroOf(context, rowTypes[i])
+        : adapt(context, this.fromStored(carrier, load(carrier)), carrier.type, rowTypes[i]),
+    )
+    if (rows.length === 1) return rows[0]
+    return assemble(
+      context,
+      type,
+      rows.flatMap((row, i) => flatten(context, row, rowTypes[i], [])),
+    )
   }
 
   private join(split: Split, load: (variable: StageVariable) => Instruction): Instruction {
@@ -137,7 +173,7 @@ export class Transfer {
           split.parts.map((part) => this.join(part, load)),
         )
       case 'variable':
-        return this.fromStored(split.variable, load(split.variable))
+        return this.readVariable(split.variable, load)
       default:
         return emptyValue(context, split.type)
     }
