@@ -12,6 +12,7 @@ import type { IncludeDirs } from './include-dirs.ts'
 import { findIgnoringCase, isPackagePath, isPlainAbsolute, isScript, packageFolders, pathIn } from './include-paths.ts'
 import { exportedPaths } from './package-exports.ts'
 import { readSource, readSourceIfPresent } from './read-source.ts'
+import { scannedSources } from './scanned-sources.ts'
 
 /** What was found at each absolute path; null where there was no file. */
 export type FileSnapshot = Map<string, IncludedFile | null>
@@ -64,7 +65,12 @@ export class ShaderFiles {
   /** Calls `compile` or its like on these files, and tells a refusal which paths were missing. */
   run<Result>(compile: (source: string, options: SourceOptions) => Result, options: CompileOptions): Result {
     try {
-      const own = { fileName: this.fileName, resolveInclude: this.resolveInclude, includeDirs: undefined }
+      const own = {
+        fileName: this.fileName,
+        resolveInclude: this.resolveInclude,
+        scannedSources,
+        includeDirs: undefined,
+      }
       return compile(this.source, Object.assign({}, options, own))
     } catch (error) {
       if (error instanceof CompileError) {

@@ -7,6 +7,7 @@ import {
   type KeywordSet,
 } from '@unplugin-hlsl/core/api'
 import { fileDiagnostic } from '../files/file-diagnostic.ts'
+import { scannedSources } from '../files/scanned-sources.ts'
 import type { CompiledFile, CompiledModule, Variant } from '../text/compiled-file.ts'
 import { variantKey } from '../text/variant-look-up.ts'
 import { loadCompiler } from './load-compiler.ts'
@@ -136,7 +137,12 @@ export class ImportCompiler {
 
   private compileWith(options: CompileOptions): Compilation {
     const { shader, resolveInclude } = this
-    const result = loadCompiler().compileAll(shader.source, { ...options, fileName: shader.fileName, resolveInclude })
+    const result = loadCompiler().compileAll(shader.source, {
+      ...options,
+      fileName: shader.fileName,
+      resolveInclude,
+      scannedSources,
+    })
     this.warn(result.warnings)
     const { entryPoints, defaultEntryPoint, techniques, program, keywordSets } = result
     const [vertex, fragment] = [program?.vertex, program?.fragment].map((wanted) => {

@@ -124,15 +124,15 @@ let longer: Uint8Array | undefined
 /** At `kind * ASCII_COUNT + code`, what a punctuator becomes with one more character. `End` stands for none. */
 export function longerPunctuators(): Uint8Array {
   if (longer !== undefined) return longer
-  longer = new Uint8Array((Token.Equal + 1) * ASCII_COUNT)
+  const table = new Uint8Array((Token.Equal + 1) * ASCII_COUNT)
   for (let kind = Token.LeftParen; kind <= Token.Equal; kind++) {
     // `..` is no token, so the scanner looks for `...` itself.
     if (kind === Token.Ellipsis) continue
     const text = spellPunctuator(kind)
     const shorter = text.length === 1 ? Token.End : Token.LeftParen + PUNCTUATORS.indexOf(text.slice(0, -1))
-    longer[shorter * ASCII_COUNT + text.charCodeAt(text.length - 1)] = kind
+    table[shorter * ASCII_COUNT + text.charCodeAt(text.length - 1)] = kind
   }
-  return longer
+  return (longer = table)
 }
 
 /** Of the binary operators, in the order of their kinds. */

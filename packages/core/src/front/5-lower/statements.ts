@@ -1,4 +1,4 @@
-import { type Block, NO_OPERANDS } from '../../ir/module.ts'
+import { type Block, type Instruction, NO_OPERANDS } from '../../ir/module.ts'
 import { isTerminator, Op } from '../../ir/ops.ts'
 import { VOID } from '../../ir/types.ts'
 import { emptyList } from '../../lists.ts'
@@ -62,28 +62,73 @@ function lowerDiscard(context: Lowering, node: JumpStatement): void {
   context.builder.append(Op.Discard, VOID, NO_OPERANDS)
 }
 
-/** Takes no closure, since a chain of `else if` recurses through here a thousand times. */
-function lowerInNewBlock(context: Lowering, node: Statement | undefined): Block {
-  const { builder } = context
-  const outer = builder.block
-  const block: Block = emptyList()
-  builder.block = block
-  if (node !== undefined) lowerStatement(context, node)
-  builder.block = outer
-  return block
+function lowerInNewBlock(context: Lowering, node: Statement): Block {
+  return context.builder.nested(() => lowerStatement(context, node))
+}
+
+/** Each `else if` is a level of the IR, and every pass recurses over those. So a longer chain is cut into pieces. */
+const LONGEST_CHAIN = 32
+
+/** The end of a piece of a chain. */
+interface Cut {
+  readonly firstOfNext: IfStatement
+  /** Set where no branch of the piece is taken. */
+  readonly flag: Instruction
+  /** Not so behind a condition that is constantly true. */
+  isReached: boolean
 }
 
 function lowerIf(context: Lowering, node: IfStatement): void {
+  const { builder } = context
+  if (startOfNextPiece(node) === undefined) return lowerBranch(context, node, undefined)
+  const flag = builder.variable(builder.constants.bool(false).type, 'noneTaken')
+  let next = lowerPiece(context, node, flag)
+  while (next !== undefined) {
+    const first = next
+    const noneTaken = builder.load(flag)
+    const piece = builder.nested(() => (next = lowerPiece(context, first, flag)))
+    builder.at = first.start
+    builder.branch(noneTaken, piece, emptyList(), first.hint)
+  }
+}
+
+function startOfNextPiece(first: IfStatement): IfStatement | undefined {
+  let node = first
+  for (let i = 0; i < LONGEST_CHAIN; i++) {
+    if (node.whenFalse?.kind !== 'if') return undefined
+    node = node.whenFalse
+  }
+  return node
+}
+
+/** Gives the start of the next piece, if one can be reached. */
+function lowerPiece(context: Lowering, first: IfStatement, flag: Instruction): IfStatement | undefined {
+  const firstOfNext = startOfNextPiece(first)
+  const cut = firstOfNext && { firstOfNext, flag, isReached: false }
+  context.builder.store(flag, context.builder.constants.bool(false))
+  lowerBranch(context, first, cut)
+  return cut?.isReached ? firstOfNext : undefined
+}
+
+function lowerBranch(context: Lowering, node: IfStatement, cut: Cut | undefined): void {
+  const { builder } = context
   const condition = lowerValue(context, node.condition)
   if (condition.op === Op.Constant) {
-    const taken = condition.data === 1 ? node.whenTrue : node.whenFalse
-    if (taken !== undefined) lowerStatement(context, taken)
-    return
+    return condition.data === 1 ? lowerStatement(context, node.whenTrue) : lowerElse(context, node, cut)
   }
   const whenTrue = lowerInNewBlock(context, node.whenTrue)
-  const whenFalse = lowerInNewBlock(context, node.whenFalse)
-  context.builder.at = node.start
-  context.builder.branch(condition, whenTrue, whenFalse, node.hint)
+  const whenFalse = builder.nested(() => lowerElse(context, node, cut))
+  builder.at = node.start
+  builder.branch(condition, whenTrue, whenFalse, node.hint)
+}
+
+function lowerElse(context: Lowering, { whenFalse }: IfStatement, cut: Cut | undefined): void {
+  if (whenFalse === undefined) return
+  if (cut === undefined || whenFalse.kind !== 'if') return lowerStatement(context, whenFalse)
+  context.builder.at = whenFalse.start
+  if (whenFalse !== cut.firstOfNext) return lowerBranch(context, whenFalse, cut)
+  context.builder.store(cut.flag, context.builder.constants.bool(true))
+  cut.isReached = true
 }
 
 function lowerLoop(context: Lowering, node: LoopStatement): void {

@@ -69,8 +69,10 @@ const methodTables: Partial<Record<ObjectFamily, MethodTable>> = {}
 
 function buildNextFamily(): boolean {
   if (familiesBuilt === FAMILIES.length) return false
-  const table = FAMILIES[familiesBuilt++]()
+  const table = FAMILIES[familiesBuilt]()
   for (const name in table) rows.set(name, table[name])
+  // Counted last: if the stack overflows above, the next compile builds the family again.
+  familiesBuilt++
   return true
 }
 

@@ -123,11 +123,12 @@ export function isBuiltinStructName(name: string): name is BuiltinStructName {
 export function builtinStruct(name: BuiltinStructName): StructType {
   let struct = builtinStructs[name]
   if (struct === undefined) {
-    struct = builtinStructs[name] = createStruct(name, NOWHERE)
+    struct = createStruct(name, NOWHERE)
     for (const [field, length] of Object.entries(BUILTIN_STRUCT_FIELDS[name])) {
       addField(struct, plainDeclared(field, FLOAT.vectorOrScalar(length)))
     }
     struct.isComplete = true
+    builtinStructs[name] = struct
   }
   return struct
 }
