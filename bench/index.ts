@@ -8,6 +8,7 @@ import { heapFigures } from './sections/heap.ts'
 import { limitFigures } from './sections/limits.ts'
 import { scalingFigures } from './sections/scaling.ts'
 import { readManifest, sizeFigures } from './sections/size.ts'
+import { targetFigures } from './sections/targets.ts'
 import { viteFigures } from './sections/vite.ts'
 import { Workspace } from './workspace.ts'
 
@@ -19,6 +20,7 @@ const SECTIONS: Record<string, (workspace: Workspace) => Figure[]> = {
   size: sizeFigures,
   limits: limitFigures,
   guards: guardFigures,
+  targets: targetFigures,
 }
 
 const FILES_THAT_NPM_ALWAYS_PACKS = ['package.json', 'README.md', 'LICENSE']

@@ -4,6 +4,7 @@ import { timeKernel } from './guards.ts'
 import { sampleHeap } from './heap.ts'
 import { measureRefusal } from './limits.ts'
 import { memoryOfWorkload, timeGrowth } from './scaling.ts'
+import { timeTextTargets } from './targets.ts'
 import { timeViteBuild, writeViteApps } from './vite.ts'
 
 const PROBES = {
@@ -13,6 +14,7 @@ const PROBES = {
   timeGrowth,
   timeHits,
   timeKernel,
+  timeTextTargets,
   timeViteBuild,
   writeViteApps,
 }

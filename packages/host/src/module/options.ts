@@ -51,14 +51,16 @@ const PLUGIN_RULES: Record<Exclude<keyof PluginOptions, keyof CompileOptions>, O
 
 export function validatePluginOptions(options: PluginOptions): void {
   validateOptions(options, Object.keys(PLUGIN_RULES), PLUGIN_RULES)
-  if (options.spirv === false && options.wgsl === false) {
-    throw new TypeError("Options 'spirv' and 'wgsl' are both false, which leaves a shader with no code")
+  if (options.spirv === false && options.wgsl === false && !options.glsl) {
+    throw new TypeError(
+      "Options 'spirv' and 'wgsl' are both false and 'glsl' is off, which leaves a shader with no code",
+    )
   }
 }
 
 /** The options that the compiler takes, in an order that does not depend on how they were written. */
 export function compileOptionsOf(options: PluginOptions): CompileOptions {
-  const entries = Object.entries(options.spirv === false ? { ...options, wgsl: true } : options)
+  const entries = Object.entries(options.spirv === false ? { ...options, wgsl: options.wgsl ?? true } : options)
   return Object.fromEntries(entries.filter(([key]) => !(key in PLUGIN_RULES)).sort(([a], [b]) => (a < b ? -1 : 1)))
 }
 
