@@ -48,6 +48,11 @@ export const COMPILE_FLAGS: Flag[] = [
     },
   },
   {
+    names: ['--check'],
+    help: 'Also check included functions that are never called',
+    apply: setsOptions({ checkAll: true }),
+  },
+  {
     names: ['--warning'],
     value: 'CODE=LEVEL',
     help: 'Set a warning, or all, to off, warning or error',
