@@ -20,13 +20,22 @@ for package in $debian_packages; do
   fi
 done
 
-for package in $conda_packages; do
-  if ! ls .tools/conda-meta/"$package"-[0-9]*.json >/dev/null 2>&1; then
+# conda_prefix FOLDER PACKAGE...
+conda_prefix() {
+  prefix=$PWD/$1
+  shift
+  for package in "$@"; do
+    ls "$prefix/conda-meta/${package%%=*}"-[0-9]*.json >/dev/null 2>&1 && continue
     if ! command -v micromamba >/dev/null; then
-      echo "Install micromamba and run this again: it fetches $conda_packages from conda-forge." >&2
+      echo "Install micromamba and run this again: it fetches $* from conda-forge." >&2
       exit 1
     fi
-    micromamba create --yes --quiet --prefix "$PWD/.tools" --override-channels --channel conda-forge $conda_packages
-    break
-  fi
-done
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+    return
+  done
+}
+
+conda_prefix .tools $conda_packages
+# Apart, so that .tools/bin on PATH does not replace the system's Node, and their libraries need not agree.
+conda_prefix .tools/node24 nodejs=24
+conda_prefix .tools/bun bun

@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process'
 import { readdirSync, statSync, utimesSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { BUNDLERS } from './bundlers.ts'
-import { load, MESH, Project, size, sized } from './project.ts'
+import { EFFECT, LIT } from './program-files.ts'
+import { load, MESH, Project, REPOSITORY, size, sized } from './project.ts'
 
 const RESOLUTIONS = [
   { module: 'preserve', moduleResolution: 'bundler' },
@@ -27,7 +29,11 @@ describe.each(RESOLUTIONS)('under $moduleResolution resolution', (resolution) =>
       'app.ts': `
         import shader, { spirv, reflection, wgsl, VSMain } from './a.hlsl'
         import blur, { reflection as blurReflection } from './a.hlsl?entry=Blur&hlsl'
-        export const words: Uint32Array[] = [shader, spirv, VSMain, blur]
+        import { vertex, fragment } from './a.hlsl?vertex=./b.hlsl'
+        import { variants } from './a.hlsl?vary=FOG&hlsl'
+        import { techniques } from './water.fx'
+        export const words: Uint32Array[] = [shader, spirv, VSMain, blur, vertex, fragment]
+        export const more: Uint32Array[] = [variants({ FOG: true }).Blur, techniques.Water[0].vertex]
         export const texts: string[] = [wgsl, reflection.stage, blurReflection.stage, blur.reflection.resources[0].name]
         // @ts-expect-error
         shader.reflection.nothing
@@ -68,6 +74,62 @@ describe.each(RESOLUTIONS)('under $moduleResolution resolution', (resolution) =>
     await BUNDLERS.rollup.build(project, { dts: true })
     expect(typeErrors(project)).toMatch(/^app\.ts.*'"colour"' is not assignable to type '"tint"'\.\s*$/)
   })
+})
+
+describe.each(RESOLUTIONS)('under $moduleResolution resolution, with no build', (resolution) => {
+  test('two shaders with one name and one query have types of their own', () => {
+    const importer = (width: number, query = 'define=SIZE=2.5') => `
+      import shader from './blur.hlsl?${query}'
+      export const width: ${width} = shader.reflection.workgroupSize[0]`
+    const project = new Project({
+      'tsconfig.json': tsconfig({ ...resolution, allowArbitraryExtensions: true, paths: { '@/*': ['./*'] } }),
+      'a/blur.hlsl': '[numthreads(1, 1, 1)] void main() {}',
+      'a/index.ts': importer(1),
+      'header.hlsl': 'float twice(float x) { return 2 * x; }',
+      'open.hlsl': sized(''),
+      'app.ts': `
+        import starred from './open.hlsl?define=SIZE=2*3'
+        import aliased from '@/open.hlsl?define=SIZE=7&hlsl'
+        export const widths: [6, 7] = [starred.reflection.workgroupSize[0], aliased.reflection.workgroupSize[0]]`,
+    }).link()
+    const { writeTypes } = load(join(REPOSITORY, 'dist/host.js'))
+    expect(writeTypes({ root: project.root }).diagnostics).toEqual([])
+    project.write({ 'b/blur.hlsl': '[numthreads(2, 1, 1)] void main() {}', 'b/index.ts': importer(2) })
+    expect(writeTypes({ root: project.root }).diagnostics).toEqual([])
+    expect(typeErrors(project)).toBe('')
+
+    project.write({ 'c.ts': "import './header.hlsl'\nimport './open.hlsl?defin=A'" })
+    const codes = writeTypes({ root: project.root }).diagnostics.map(({ code }) => code)
+    expect(codes).toEqual(['entry-point', 'bad-query'])
+  })
+})
+
+test('programs, techniques and variants have exact types', async () => {
+  const imports = `
+    import * as lit from './src/ps/lit.hlsl?vertex=../../vs/lit.hlsl'
+    import { techniques } from './glow.fx'
+    import { variants } from './open.hlsl?vary=SIZE=2,4&vary=FOG'`
+  const project = new Project({
+    ...LIT,
+    'glow.fx': EFFECT,
+    'open.hlsl': sized(''),
+    'tsconfig.json': tsconfig({ ...RESOLUTIONS[0], allowArbitraryExtensions: true }),
+    'main.js': `${imports}\nreport(lit, techniques, variants)`,
+    'app.ts': `/// <reference types="unplugin-hlsl/client" />${imports}
+      export const blocks: ['Object', 'Material'] = [lit.vertex.reflection.resources[0].name, lit.fragment.reflection.resources[0].name]
+      export const pass: ['Halo', 'fragment'] = [techniques.Glow[1].name, techniques.Glow[1].fragment.reflection.stage]
+      export const label: "It's </script>" = techniques.Glow.annotations.UIName
+      export const known: 4 = variants({ SIZE: 4 }).reflection.workgroupSize[0]
+      export const either = (SIZE: 2 | 4, FOG: boolean): 2 | 4 => variants({ SIZE, FOG }).main.reflection.workgroupSize[0]
+      // @ts-expect-error: it has two passes
+      techniques.Glow[2]
+      // @ts-expect-error: that was not built
+      variants({ SIZE: 3 })
+      // @ts-expect-error: SIZE has no default
+      variants({ FOG: true })`,
+  }).link()
+  expect(await BUNDLERS.rollup.build(project, { dts: true })).toMatchObject({ errors: [], warnings: [] })
+  expect(typeErrors(project)).toBe('')
 })
 
 test('names and defines with quotes, backticks and tags stay text', async () => {

@@ -116,6 +116,35 @@ describeWith(['chromium'], 'in Chromium', () => {
       }
     })
 
+    test('updates a linked program hot, whichever of its files is edited', async () => {
+      const specifier = './src/ps/lit.hlsl?vertex=../../vs/lit.hlsl&vary=FOG'
+      const vertex = (name: string) => `#include "size.hlsli"
+        float4 ${name}[SIZE];
+        float4 main() : SV_Position { return ${name}[0]; }`
+      const pixel = (count: number) => `float4 colours[${count}];\nfloat4 main() : SV_Target { return colours[0]; }`
+      const { project, page, shows } = await open(vite, {
+        'main.js': `
+          import { variants } from '${specifier}'
+          const sizeOf = ({ reflection }) => reflection.resources[0].layout.size / 16
+          const show = ({ vertex, fragment }) =>
+            (window.sizes = [sizeOf(vertex), sizeOf(fragment), vertex.reflection.resources[0].layout.members[0].name])
+          show(variants({ FOG: true }))
+          import.meta.hot.accept('${specifier}', (module) => show(module.variants({ FOG: true })))`,
+        'vs/lit.hlsl': vertex('places'),
+        'vs/size.hlsli': size(2),
+        'src/ps/lit.hlsl': pixel(3),
+      })
+      await shows([2, 3, 'places'])
+      await page.evaluate('window.neverReloaded = true')
+      project.write({ 'vs/lit.hlsl': vertex('corners') })
+      await shows([2, 3, 'corners'])
+      project.write({ 'vs/size.hlsli': size(4) })
+      await shows([4, 3, 'corners'])
+      project.write({ 'src/ps/lit.hlsl': pixel(5) })
+      await shows([4, 5, 'corners'])
+      expect(await page.evaluate('window.neverReloaded')).toBe(true)
+    })
+
     test('decodes a query once, and updates its shader hot', async () => {
       const specifier = './a.hlsl?define=A=17%2510&define=B=5%3&define=C=1%263&define=D=1%20+%201'
       const { project, page, shows } = await open(vite, {

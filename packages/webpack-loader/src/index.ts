@@ -1,4 +1,4 @@
-import { dirname } from 'node:path'
+import { dirname, sep } from 'node:path'
 import { parse } from 'node:querystring'
 import { formatDiagnostic, type Diagnostic } from '@unplugin-hlsl/core/api'
 import {
@@ -68,10 +68,17 @@ function handOver(context: LoaderContext, module: ShaderModule): string {
     ? signalOf(_compiler).pathsFor(resourcePath + resourceQuery, module)
     : [...module.includes, ...module.signposts]
   for (const path of paths) context.addDependency(path)
-  for (const path of module.missing) context.addMissingDependency?.(path)
+  for (const path of watchableMissing(context, module)) context.addMissingDependency?.(path)
   for (const warning of module.warnings) context.emitWarning(toError([warning]))
   if (module.errors !== undefined) throw toError(module.errors)
   return module.code
+}
+
+/** Turbopack fails on a path outside its root, which it does not tell. Folders that hold a file in use are within it. */
+function watchableMissing(context: LoaderContext, { includes, missing }: ShaderModule): string[] {
+  if (context._compiler !== undefined) return missing
+  const folders = [context.rootContext, ...[context.resourcePath, ...includes].map((file) => dirname(file))]
+  return missing.filter((path) => folders.some((folder) => path.startsWith(folder + sep)))
 }
 
 function signalOf(compiler: Compiler): SignalFile {

@@ -1,6 +1,8 @@
 import {
   CompileError,
+  type CompiledEntryPoint,
   type CompileOptions,
+  type CompileResult,
   type Diagnostic,
   type IncludedFile,
   type IncludeResolver,
@@ -18,6 +20,7 @@ import {
   type Combination,
   combinationsOf,
   countCombinations,
+  firstCombination,
 } from './permutations.ts'
 import type { ImportSettings } from './query.ts'
 
@@ -52,16 +55,25 @@ export class ImportCompiler {
 
   private compileVaried(): CompiledModule {
     const varied = Array.from(this.settings.varied, ([name, values]) => axisOfMacro(name, values))
-    const [first] = combinationsOf(varied.map((axis) => axis.slice(0, 1)))
-    const axes = [...varied, ...this.axesOf(this.compile(first).keywordSets)]
+    const axes = [...varied, ...this.axesOf(this.keywordSetsOf(firstCombination(varied)))]
     const refusal = this.refusalOf(axes)
     if (refusal !== undefined) throw new CompileError([refusal])
     return { variants: combinationsOf(axes).map((combination) => this.variantOf(combination)) }
   }
 
+  /** A fault is left for the variant that has it to report. */
+  private keywordSetsOf(combination: Combination): KeywordSet[] {
+    try {
+      return this.compile(combination).keywordSets
+    } catch (error) {
+      if (!(error instanceof CompileError)) throw error
+      return error.keywordSets ?? []
+    }
+  }
+
   /** Nobody asked for the variants that pragmas declare, so a fault in them leaves the file's own exports alone. */
   private compilePlain(): CompiledModule {
-    const { file: plain, keywordSets } = this.compile(NO_MACROS)
+    const { file: plain, keywordSets } = this.compileOwnExports()
     const axes = this.axesOf(keywordSets)
     if (axes.length === 0) return { plain }
     const refusal = this.refusalOf(axes)
@@ -71,6 +83,18 @@ export class ImportCompiler {
     }
     const variants = combinationsOf(axes).flatMap((combination) => this.variantIfSound(combination))
     return variants.length === 0 ? { plain } : { plain, variants }
+  }
+
+  /** A file may need one keyword of a set, as in Unity, which then takes the first. */
+  private compileOwnExports(): Compilation {
+    try {
+      return this.compile(NO_MACROS)
+    } catch (error) {
+      if (!(error instanceof CompileError)) throw error
+      const first = firstCombination(this.axesOf(error.keywordSets ?? []))
+      if (Object.keys(first.defines).length === 0) throw error
+      return this.compile(first)
+    }
   }
 
   private axesOf(keywordSets: KeywordSet[]): Axis[] {
@@ -131,12 +155,14 @@ export class ImportCompiler {
     } catch (error) {
       if (!(error instanceof CompileError) || Object.keys(macros).length === 0) throw error
       const note = { message: `in the variant ${variantKey(macros)}`, file: this.shader.fileName, line: 1, column: 1 }
-      throw new CompileError(error.diagnostics.map((each) => ({ ...each, notes: [...each.notes, note] })))
+      for (const diagnostic of error.diagnostics) diagnostic.notes.push(note)
+      throw error
     }
   }
 
   private compileWith(options: CompileOptions): Compilation {
     const { shader, resolveInclude } = this
+    if (this.settings.vertexFile !== undefined) return this.link(this.settings.vertexFile, options)
     const result = loadCompiler().compileAll(shader.source, {
       ...options,
       fileName: shader.fileName,
@@ -151,4 +177,30 @@ export class ImportCompiler {
     const pair = vertex && fragment && { vertex, fragment }
     return { file: { entryPoints, defaultEntryPoint, techniques, pair }, keywordSets }
   }
+
+  /** The vertex shader's file is found as an include is, so it is watched and checked by the cache as one. */
+  private link(vertexFile: string, fragmentOptions: CompileOptions): Compilation {
+    const { stage: _, entryPoint, ...options } = fragmentOptions
+    const { fileName, source } = this.shader
+    const { resolveInclude } = this
+    const found = resolveInclude(vertexFile, fileName, false)
+    if (found === undefined) {
+      const message = `cannot find the vertex shader '${vertexFile}', whose path starts at this file`
+      throw new CompileError([fileDiagnostic('error', 'unreadable-file', message, fileName)])
+    }
+    const stages = {
+      vertex: { fileName: found.fileName, source: found.source, entryPoint: this.settings.vertexEntry },
+      fragment: { fileName, source, entryPoint },
+    }
+    const linked = loadCompiler().link(stages, { ...options, resolveInclude, scannedSources })
+    this.warn([...linked.vertex.warnings, ...linked.fragment.warnings])
+    const pair = { vertex: asEntryPoint(linked.vertex), fragment: asEntryPoint(linked.fragment) }
+    const file = { entryPoints: [pair.fragment], defaultEntryPoint: pair.fragment.name, techniques: [], pair }
+    return { file, keywordSets: [] }
+  }
+}
+
+function asEntryPoint(result: CompileResult): CompiledEntryPoint {
+  const { warnings: _warnings, includes: _includes, ...compiled } = result
+  return { name: result.reflection.entryPoint, ...compiled }
 }

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { basename, join, parse, resolve } from 'node:path'
 import { hashText } from '../cache/hash.ts'
 import { readSourceIfPresent } from '../files/read-source.ts'
@@ -18,7 +18,7 @@ const ALSO_AMBIENT = /(\.hlsl|\.fx|&hlsl)$/
  *
  * For an import with a query, TypeScript looks for a file with the query in its name, which Windows does not allow.
  * A pattern does without one, but knows no folder and has only one star. So the pattern is used wherever it can tell
- * the shader from the others, and the file elsewhere.
+ * the shader from the others, and the file elsewhere: TypeScript prefers a file to a pattern.
  */
 export class DeclarationFiles {
   private readonly root: string
@@ -33,27 +33,26 @@ export class DeclarationFiles {
     if (isInPackage(file)) return undefined
     if (query === '') return writeIfChanged(pathThatTypeScriptTries(file), HEADER + declarations)
 
-    const patternFile = `${file}.${hashText(query).slice(0, 8)}.d.ts`
-    if (!query.includes('*') && !this.hasNamesake(resolve(file))) {
-      removeOwnFile(pathThatTypeScriptTries(`${file}?${query}`))
-      return writeIfChanged(patternFile, HEADER + ambientModule(`${basename(file)}?${query}`, declarations))
+    const patternFileOf = (shader: string): string => `${shader}.${hashText(query).slice(0, 8)}.d.ts`
+    const ownFile = pathThatTypeScriptTries(`${file}?${query}`)
+    const rivals = this.namesakesOf(resolve(file)).map(patternFileOf).filter(existsSync)
+    if (rivals.length === 0 && !query.includes('*')) {
+      removeOwnFile(ownFile)
+      return writeIfChanged(patternFileOf(file), HEADER + ambientModule(`${basename(file)}?${query}`, declarations))
     }
-    rmSync(patternFile, { force: true })
-    const path = pathThatTypeScriptTries(`${file}?${query}`)
-    if (!canName(path)) {
-      throw new Error(
-        "TypeScript cannot find them for this query: give the shader a name of its own, and write '*' as %2A",
-      )
-    }
-    return writeIfChanged(path, HEADER + declarations)
+    rmSync(patternFileOf(file), { force: true })
+    if (canName(ownFile)) return writeIfChanged(ownFile, HEADER + declarations)
+    // No types are better than those of another shader.
+    for (const rival of rivals) rmSync(rival, { force: true })
+    throw new Error(rivals.length > 0 ? 'another shader has its name and its query; rename one' : "write '*' as %2A")
   }
 
-  private hasNamesake(file: string): boolean {
+  private namesakesOf(file: string): string[] {
     if (this.pathsByName === undefined) {
       this.pathsByName = new Map()
       for (const path of projectFiles(this.root)) addByName(this.pathsByName, path)
     }
-    return addByName(this.pathsByName, file).size > 1
+    return [...addByName(this.pathsByName, file)].filter((path) => path !== file)
   }
 }
 

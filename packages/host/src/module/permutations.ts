@@ -19,7 +19,8 @@ export function axisOfMacro(name: string, values: string[]): Axis {
   // `1` and `1.0` differ in HLSL, and would be one number.
   const keys = new Set(asNumbers.map(String)).size === values.length ? asNumbers : values
   return values.map((value, index) => {
-    if (value === 'false') return { macros: { [name]: false }, defines: { [name]: false } }
+    // Unlike `false`, `null` is off to `#ifdef` as well as to `#if`.
+    if (value === 'false') return { macros: { [name]: false }, defines: { [name]: null } }
     if (value === 'true') return { macros: { [name]: true }, defines: { [name]: true } }
     return { macros: { [name]: keys[index] }, defines: { [name]: value } }
   })
@@ -51,8 +52,12 @@ export function combinationsOf(axes: Axis[]): Combination[] {
   return axes.reduce(extend, [{ macros: {}, defines: {} }])
 }
 
+export function firstCombination(axes: Axis[]): Combination {
+  return combinationsOf(axes.map((axis) => axis.slice(0, 1)))[0]
+}
+
 /** A keyword that two sets share is on if either chose it. */
-export function merge(first: Combination, second: Combination): Combination {
+function merge(first: Combination, second: Combination): Combination {
   const stillOn = Object.entries(first.macros).filter(([, value]) => value !== false)
   return {
     macros: { ...first.macros, ...second.macros, ...Object.fromEntries(stillOn) },
