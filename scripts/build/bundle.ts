@@ -32,7 +32,8 @@ export async function bundle({ source, kind, format, minify }: Entry): Promise<s
     lineLimit: minify ? 120 : undefined,
     write: false,
     logLevel: 'warning',
-    platform: kind === 'portable' ? 'neutral' : 'node',
+    // Only for Node does esbuild list a CommonJS file's exports in a form that `import` can see.
+    platform: kind === 'portable' && format !== 'commonjs' ? 'neutral' : 'node',
     plugins: [shareEntries(format)],
     ...(format === 'commonjs' ? COMMONJS : { format: 'esm' }),
     footer: kind === 'loader' ? { js: 'module.exports = module.exports.default' } : undefined,
