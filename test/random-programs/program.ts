@@ -129,7 +129,7 @@ export function randomProgram(seed: number): RandomProgram {
   const shared = scope.anyType()
   const stored = scope.anyType()
   lines.push(
-    ...byStage(`groupshared ${shared.name} tile;`, `static ${shared.name} tile;`),
+    `${scope.isDrawable ? 'static' : 'groupshared'} ${shared.name} tile;`,
     `struct Stored { ${stored.name} value; };`,
     ...byStage('RWStructuredBuffer<Stored> memory;', 'StructuredBuffer<Stored> memory;'),
     `cbuffer Constants { ${constants.map(({ name, type }) => `${type.name} ${name};`).join(' ')} };`,

@@ -1,4 +1,3 @@
-import type { Reflection } from '../../api/reflection.ts'
 import type { BackEnd } from '../../ir/back-end.ts'
 import { removeDeadCode } from '../../passes/dead-code.ts'
 import { applyIdioms } from '../text/idioms.ts'
@@ -26,14 +25,14 @@ export const glslBackEnd: BackEnd = {
   write({ module, unused, reflection, options, reporter }) {
     dropResources(module, unused)
     const target = new Target(module, typeof options.glsl === 'object' ? options.glsl : {}, reporter)
-    const { text, parts } = writeGlsl(target, reflection)
+    const { text, parts } = writeGlsl(target)
     reflection.glsl = { ...target.reflection, parts }
     return { glsl: text }
   },
 }
 
 /** Rewrites the module in place on the way. */
-function writeGlsl(target: Target, reflection: Reflection): GlslText {
+function writeGlsl(target: Target): GlslText {
   const { module } = target
   checkStage(target)
 
@@ -46,7 +45,7 @@ function writeGlsl(target: Target, reflection: Reflection): GlslText {
 
   // From what the IR can say to what GLSL can. The stage variables are named first, as both stages must agree on them.
   deferDiscards(target)
-  bindStageVariables(target, reflection)
+  bindStageVariables(target)
   if (chooseElements(target)) removeDeadCode(module, 'values')
   raiseBuffers(target)
   raiseOperations(target)

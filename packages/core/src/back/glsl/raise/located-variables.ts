@@ -1,6 +1,5 @@
 /** Attributes, varyings and colour targets. Varyings link by name, so each is named after its semantic. */
 import type { GlslVariable } from '../../../api/glsl.ts'
-import type { Varying } from '../../../api/reflection.ts'
 import { type Global, type Instruction, Space, type StageBinding } from '../../../ir/module.ts'
 import { partCount, partType, scalarOf, type Type, vectorOf, widthOf } from '../../../ir/types.ts'
 import { numericName } from '../print/type-names.ts'
@@ -12,18 +11,15 @@ type Role = 'attribute' | 'varying' | 'target'
 const PREFIXES: Record<Role, string> = { attribute: 'a_', varying: 'v_', target: 'o_' }
 const MOST_ATTRIBUTES = 16
 
-/** `declared` has the reflection's variables of the same direction, by their first locations. */
-export function locatedPort(target: Target, global: Global, declared: Map<number, Varying>): Port {
+export function locatedPort(target: Target, global: Global): Port {
   const { pointer, binding } = global
   if (binding!.component) target.refuse("'vk::component'", pointer.at)
   if (binding!.perVertex) target.refuse("per-vertex inputs ('GetAttributeAtVertex')", pointer.at)
-  return new LocatedVariable(target, global, binding!.linkName ?? declared.get(binding!.location!)?.semantic).portOf(
-    pointer.type,
-  )
+  return new LocatedVariable(target, global).portOf(pointer.type)
 }
 
 /** `TEXCOORD` and `texcoord0` are one semantic. `step` leads to a later index. */
-export function canonicalSemantic(semantic: string, step = 0): string {
+function canonicalSemantic(semantic: string, step = 0): string {
   const digits = /\d*$/.exec(semantic)![0]
   return semantic.slice(0, semantic.length - digits.length).toUpperCase() + (Number(digits) + step)
 }
@@ -32,17 +28,15 @@ class LocatedVariable {
   private readonly target: Target
   private readonly pointer: Instruction
   private readonly binding: StageBinding
-  private readonly semantic: string | undefined
   private readonly role: Role
   /** The locations that its parts have taken so far. */
   private taken = 0
 
-  constructor(target: Target, { pointer, binding }: Global, semantic: string | undefined) {
+  constructor(target: Target, { pointer, binding }: Global) {
     const isInput = pointer.space === Space.Input
     this.target = target
     this.pointer = pointer
     this.binding = binding!
-    this.semantic = semantic
     if (target.module.stage === 'vertex') this.role = isInput ? 'attribute' : 'varying'
     else this.role = isInput ? 'varying' : 'target'
   }
@@ -79,14 +73,16 @@ class LocatedVariable {
   private declare(type: Type): Instruction {
     const { target, pointer, role } = this
     const location = this.binding.location! + this.taken
-    const semantic = this.semantic && canonicalSemantic(this.semantic, this.taken)
+    const [semantic, linkName] = [this.binding.semantic, this.binding.linkName].map(
+      (name) => name && canonicalSemantic(name, this.taken),
+    )
     this.taken += type.kind === 'matrix' ? type.length : 1
     if (role === 'attribute' && this.binding.location! + this.taken > MOST_ATTRIBUTES) {
       target.refuse(`vertex attributes past location ${MOST_ATTRIBUTES - 1}`, pointer.at)
     }
 
     const given = semantic && this.givenName(semantic)
-    const name = given ?? target.namer.global(PREFIXES[role] + this.hint(semantic, location))
+    const name = given ?? target.namer.global(PREFIXES[role] + this.hint(linkName ?? semantic, location))
     // A varying must have one type in both stages, though Direct3D lets a pixel shader read fewer components.
     const ownType = role === 'attribute' || given !== undefined ? type : vectorOf(scalarOf(type), 4)
     const reflected: GlslVariable = { name, type: numericName(ownType), location }

@@ -1,5 +1,4 @@
 /** Connects the input and output globals to GLSL's own variables. */
-import type { Reflection } from '../../../api/reflection.ts'
 import { type Global, type Instruction, Space } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { rewriteModule, walkModule } from '../../../ir/rewrite.ts'
@@ -9,10 +8,8 @@ import { atEachExit } from './exits.ts'
 import { locatedPort } from './located-variables.ts'
 import { builtinPort, checkDistances, declareBuiltin, type Port } from './stage-builtins.ts'
 
-export function bindStageVariables(target: Target, { inputs, outputs }: Reflection): void {
+export function bindStageVariables(target: Target): void {
   const { module, builder } = target
-  const declaredInputs = new Map(inputs.map((input) => [input.location, input]))
-  const declaredOutputs = new Map(outputs.map((output) => [output.location, output]))
   const isWhole = findUses(target)
   const all = module.globals.filter(({ binding }) => binding !== undefined)
   // A builtin that is not used need not be one that WebGL has.
@@ -26,8 +23,7 @@ export function bindStageVariables(target: Target, { inputs, outputs }: Reflecti
       const { pointer, binding } = global
       const isInput = pointer.space === Space.Input
       builder.at = pointer.at
-      const declared = isInput ? declaredInputs : declaredOutputs
-      const port = binding!.builtin === undefined ? locatedPort(target, global, declared) : builtinPort(target, global)
+      const port = binding!.builtin === undefined ? locatedPort(target, global) : builtinPort(target, global)
       if (isWhole.get(pointer) ?? true) {
         ports.set(pointer, port)
         continue
