@@ -11,7 +11,7 @@ import { lowerPlace, lowerValue } from './expressions.ts'
 import { allParameters, isEmptyValue, type Passing } from './functions.ts'
 import { lowerInputRead, readsInput } from './input-reads.ts'
 import type { Lowering } from './lowering.ts'
-import { PointerPlace } from './places/basic-places.ts'
+import { PointerPlace, SpecializingPlace } from './places/basic-places.ts'
 import { type Reference, referenceTo } from './references.ts'
 
 export function lowerCall(context: Lowering, call: CallExpression): Instruction | undefined {
@@ -88,7 +88,8 @@ function referenceFor(context: Lowering, parameter: Variable, place: Place, isSe
     // Copying a table out of a constant buffer would cost far more than the few reads that a callee makes.
     // A resource that is passed as itself leaves legalisation nothing to trace.
     const isOnlyRead = !isWritten && (!(modifiers & Modifier.Out) || holdsObjects(type))
-    wantsReference = isOnlyRead && (isSelf || holdsObjects(type) || holdsArray(type))
+    wantsReference =
+      isOnlyRead && (isSelf || holdsObjects(type) || holdsArray(type) || place instanceof SpecializingPlace)
   } else {
     const mustNotBeCopied = (modifiers & Modifier.Out) !== 0 && (place.memory === 'shared' || isIncomingRayData(place))
     wantsReference = isSelf || needsOwnMemory(parameter) || mustNotBeCopied

@@ -71,6 +71,13 @@ export class ValuePlace extends Place {
   }
 }
 
+/** A constant that an effect's pass gives a parameter. Functions that are passed it are made for that one value. */
+export class SpecializingPlace extends ValuePlace {
+  override get isGlobal(): boolean {
+    return true
+  }
+}
+
 export class PointerPlace extends Place {
   readonly pointer: Instruction
 

@@ -7,7 +7,7 @@ import { UINT } from '../../../hlsl/types/numeric.ts'
 import { isUniformParameter, patchKindOf } from '../../../hlsl/types/parameters.ts'
 import type { ArrayType, Type } from '../../../hlsl/types/types.ts'
 import { type Instruction, NO_OPERANDS, Space } from '../../../ir/module.ts'
-import { Op } from '../../../ir/ops.ts'
+import { isConstant, Op } from '../../../ir/ops.ts'
 import type { Barrier } from '../../../ir/payloads.ts'
 import { VOID } from '../../../ir/types.ts'
 import type { Variable } from '../../3-check/tree.ts'
@@ -17,6 +17,7 @@ import { builtinOfGlobal } from '../../4-interface/stage/semantics.ts'
 import { builtinType } from '../../4-interface/stage/system-values.ts'
 import { lowerPlace } from '../expressions.ts'
 import type { Lowering } from '../lowering.ts'
+import { SpecializingPlace, ValuePlace } from '../places/basic-places.ts'
 import { StageGlobals } from './globals.ts'
 import { MeshOutputPlace } from './mesh-places.ts'
 import { refuseStreamCopy, StreamPlace, VaryingPlace } from './places.ts'
@@ -138,7 +139,10 @@ export class StageLowering implements StageServices {
   private uniformPlace(parameter: Variable): Place {
     const { definition, arguments: given } = this.entry
     const value = given?.[definition.parameters.filter(isUniformParameter).indexOf(parameter)]
-    return value === undefined ? this.context.globalPlace(parameter) : lowerPlace(this.context, value)
+    if (value === undefined) return this.context.globalPlace(parameter)
+    const place = lowerPlace(this.context, value)
+    const isKnown = place instanceof ValuePlace && isConstant(place.value.op)
+    return isKnown ? new SpecializingPlace(this.context, place.type, place.value) : place
   }
 
   private addInterlockMode(variables: StageVariable[]): void {
