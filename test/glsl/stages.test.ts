@@ -53,6 +53,12 @@ onEachDriver((driver) => {
     expect(await drawOver(source, { size: [2, 1] })).toEqual([0, 0, 0, 0, 1, 1, 1, 1])
   })
 
+  test('a pixel whose SV_Coverage lacks its one sample is not drawn', async () => {
+    const source = `float4 main(float2 uv : TEXCOORD, out uint mask : SV_Coverage) : SV_Target {
+      mask = uv.x < 0.5 ? 2 : 3; return 1; }`
+    expect(await drawOver(source, { size: [2, 1] })).toEqual([0, 0, 0, 0, 1, 1, 1, 1])
+  })
+
   // Each of these two extensions is on just one of the drivers.
   test.runIf(driver === 'lavapipe')('a second source reaches the blending', async () => {
     const source = `void main([[vk::location(0)]] out float4 a : SV_Target0, [[vk::location(0), vk::index(1)]] out float4 b : SV_Target1) {

@@ -40,6 +40,10 @@ const CASES = {
   'a gather in a layer': ['return layers.Gather(clamped, float3(0.5, 0.5, 2));', [10, 11, 9, 8]],
   'a gather in a cube': ['return sky.Gather(blended, float3(0.1, -1, 0.4));', [53, 54, 50, 49]],
   'a gather across the edge of a cube': ['return sky.Gather(blended, float3(0.9, 0.1, 1));', [75, 8, 4, 71]],
+  'a gather at the corner of a cube': [
+    'float4 four = sky.Gather(blended, float3(0.95, 0.95, 1)); return float4(four.xyw, abs(four.z - (67 + 0 + 47) / 3) < 1.5);',
+    [67, 0, 47, 1],
+  ],
   'a gather of comparisons': ['return depth.GatherCmp(shadow, 0.5, 0.7);', [0, 1, 0, 0]],
   'comparisons in an array': [
     'return float4(depths.SampleCmpLevelZero(shadow, float3(0.25, 0.5, 1), 0.5), depths.SampleCmpLevelZero(shadow, float3(0.25, 0.5, 0), 0.5), depths.SampleCmp(shadow, float3(0.25, 0.5, 1), 0.7, int2(1, 0)), depths.SampleCmp(shadow, float3(0.25, 0.5, 1), 0.7));',

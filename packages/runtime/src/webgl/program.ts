@@ -46,6 +46,16 @@ const WEBGL: Api = {
   isBuffer: (value) => value instanceof WebGLBuffer || ArrayBuffer.isView(value),
 }
 
+const CLIP_DISTANCE_0 = 0x3000
+const enabledClipDistances = new WeakMap<Gl, number>()
+
+/** They clip only while they are enabled, and are undefined for a program that does not write them. */
+function enableClipDistances(gl: Gl, count = 0): void {
+  for (let i = 0; i < count; i++) gl.enable(CLIP_DISTANCE_0 + i)
+  for (let i = count; i < (enabledClipDistances.get(gl) ?? 0); i++) gl.disable(CLIP_DISTANCE_0 + i)
+  enabledClipDistances.set(gl, count)
+}
+
 function createBinders(shared: Omit<Stage, 'inputOf'>, shaders: Shader[], inputs: Input[]): Binder[] {
   const { gl, program } = shared
   const binders: Binder[] = []
@@ -107,6 +117,7 @@ export function createProgram<Vertex extends Shader, Fragment extends Shader = n
     gl.viewport(0, 0, target?.width ?? gl.drawingBufferWidth, height)
     gl.frontFace(isFlipped === (state.primitive?.frontFace === 'cw') ? gl.CCW : gl.CW)
     provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL)
+    enableClipDistances(gl, reflections[0].clipDistances)
     gl.useProgram(program)
     gl.uniform1i(topRowFirst, +isFlipped)
     gl.uniform1f(targetHeight, height)

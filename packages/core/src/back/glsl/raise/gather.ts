@@ -50,7 +50,10 @@ function firstTexel(target: Target): string {
   )
 }
 
-/** The direction of one of the four. Past the edge of a face, it turns onto the first row of the next. */
+/**
+ * The direction of one of the four. Past the edge of a face, it turns onto the first row of the next. Past a corner it
+ * is the corner's own, where a linear filter gives the mean of the three texels that meet, as Direct3D does.
+ */
 function cubeTexel(target: Target): string {
   return need(target, 'cubeTexel', '', (name) =>
     functionText(
@@ -63,7 +66,8 @@ function cubeTexel(target: Target): string {
       'vec3 local = direction * face;',
       `vec2 centre = (${firstTexel(target)}(local.xy / local.z * 0.5 + 0.5, vec2(size)) + corner) / size * 2.0 - 1.0;`,
       'vec2 within = clamp(centre, -1.0, 1.0);',
-      'return face * vec3(within, within == centre ? 1.0 : 1.0 - 1.0 / size);',
+      'bool isPastOneEdge = (within.x == centre.x) != (within.y == centre.y);',
+      'return face * vec3(within, isPastOneEdge ? 1.0 - 1.0 / size : 1.0);',
     ),
   )
 }

@@ -1,6 +1,6 @@
-import { type Global, type Instruction, Space } from '../../../ir/module.ts'
+import { type Global, type Instruction, NO_OPERANDS, Space } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
-import { I32, partCount, scalarOf, type Type, U32 } from '../../../ir/types.ts'
+import { I32, partCount, scalarOf, type Type, U32, VOID } from '../../../ir/types.ts'
 import { builtinSpelling } from '../../text/support.ts'
 import { callHelper, type NumericHelperName } from '../helpers.ts'
 import type { Extension, Target } from '../target.ts'
@@ -102,9 +102,22 @@ export function builtinPort(target: Target, { pointer, binding }: Global): Port 
         type,
         indices.map((i) => builder.convert(builder.load(element(i)), scalar)),
       ),
-    write: (value) =>
-      indices.forEach((i) => builder.store(element(i), builder.convert(builder.extract(value, i), ownScalar))),
+    write(value) {
+      for (const i of indices) builder.store(element(i), builder.convert(builder.extract(value, i), ownScalar))
+      if (binding!.builtin === 'SampleMask') discardIfUncovered(target, builder.load(element(0)))
+    },
   }
+}
+
+/** WebGL ignores the mask on a target of one sample, where Direct3D follows its lowest bit. */
+function discardIfUncovered(target: Target, mask: Instruction): void {
+  const { builder } = target
+  const [zero, one] = [0, 1].map((value) => builder.constants.int(value))
+  const samples = builder.load(declareBuiltin(target, 'gl_NumSamples', I32, Space.Input))
+  const isSingle = builder.compare(Op.LessEqual, samples, one)
+  const isUncovered = builder.compare(Op.Equal, builder.binary(Op.And, mask, one), zero)
+  const discard = builder.nested(() => builder.append(Op.Discard, VOID, NO_OPERANDS))
+  builder.branch(builder.binary(Op.And, isSingle, isUncovered), discard)
 }
 
 export function checkDistances(target: Target, globals: Global[]): void {
