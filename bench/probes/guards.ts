@@ -3,13 +3,19 @@ import type * as Runtime from '../../packages/runtime/src/index.ts'
 import { GROUP_SIDE, type KernelName, kernelText, SIDE } from '../app/kernels.ts'
 import { compilerEntry } from './built-package.ts'
 
-const ROUNDS = 40
+const ROUNDS = 121
 const BYTES_PER_CELL = 32
 
 const load = createRequire(import.meta.url)
 
-/** The least milliseconds of one dispatch of the kernel's WGSL, on the adapter that Dawn chooses. */
-export async function timeKernel(name: KernelName): Promise<{ guarded: number; unguarded: number }> {
+/** Milliseconds of one dispatch each. */
+interface Pair {
+  guarded: number
+  unguarded: number
+}
+
+/** Runs the kernel's WGSL on the adapter that Dawn chooses, and gives the pair whose ratio is the median. */
+export async function timeKernel(name: KernelName): Promise<Pair> {
   const { create, globals } = load('webgpu')
   // Dawn shuts down once its instance is collected, so a global holds it.
   const { dawn } = Object.assign(globalThis, globals, { dawn: create([]) }) as { dawn: GPU }
@@ -18,15 +24,15 @@ export async function timeKernel(name: KernelName): Promise<{ guarded: number; u
   const device = await adapter.requestDevice()
   const resources = createResources(device)
   const runs = { guarded: prepare(device, resources, name, true), unguarded: prepare(device, resources, name, false) }
-  const least = { guarded: Infinity, unguarded: Infinity }
+  const pairs: Pair[] = []
   device.pushErrorScope('validation')
   for (let round = 0; round < ROUNDS; round++) {
-    for (const side of ['guarded', 'unguarded'] as const) least[side] = Math.min(least[side], await runs[side]())
+    pairs.push({ guarded: await runs.guarded(), unguarded: await runs.unguarded() })
   }
   const error = await device.popErrorScope()
   if (error !== null) throw new Error(error.message)
   device.destroy()
-  return least
+  return pairs.sort((a, b) => a.guarded / a.unguarded - b.guarded / b.unguarded)[ROUNDS >> 1]
 }
 
 type Resources = Record<string, GPUBuffer | GPUTexture>
