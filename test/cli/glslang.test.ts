@@ -202,6 +202,14 @@ describe('--target-env', () => {
     expect(newFiles()).toEqual([])
   })
 
+  test("vulkan1.0 takes glslang's member in the end of a matrix, as spirv-val does", async () => {
+    await succeed(
+      '-D --target-env vulkan1.0 -',
+      'cbuffer Data { float3x3 a; float b; }; float main() : SV_Target { return b; }',
+    )
+    expect(newFiles()).toEqual(['frag.spv'])
+  })
+
   test.each(['vulkan1.1', 'spirv1.0', 'vulkan1.0 --layout gl'])('%s takes a relaxed vector', async (target) => {
     await succeed(`--target-env ${target} -`, RELAXED)
     expect(newFiles()).toEqual(['frag.spv'])

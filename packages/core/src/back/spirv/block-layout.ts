@@ -6,11 +6,20 @@ export type BlockLayout = 'standard' | 'relaxed' | 'scalar'
 
 const REGISTER = 16
 
-export function blockLayoutOf({ type, bufferKind }: Resource): BlockLayout {
-  const { block } = type as BufferType
-  const rules = new Rules(bufferKind === 'uniform' ? REGISTER : 1)
-  if (!rules.allowsStruct(block, 0)) return 'scalar'
+export function blockLayoutOf(resource: Resource): BlockLayout {
+  const rules = rulesFor(resource)
+  if (!rules.allowsStruct((resource.type as BufferType).block, 0) || rules.fillsPadding) return 'scalar'
   return rules.wereRelaxed ? 'relaxed' : 'standard'
+}
+
+export function hasRelaxedVectors(resource: Resource): boolean {
+  const rules = rulesFor(resource)
+  rules.allowsStruct((resource.type as BufferType).block, 0)
+  return rules.wereRelaxed
+}
+
+function rulesFor({ bufferKind }: Resource): Rules {
+  return new Rules(bufferKind === 'uniform' ? REGISTER : 1)
 }
 
 function roundUp(value: number, multiple: number): number {
@@ -23,6 +32,8 @@ type Storage = Pick<StructMember, 'matrixStride' | 'rowMajor'>
 /** The relaxed rules, which are the standard ones but for vectors. */
 class Rules {
   wereRelaxed = false
+  /** A member stands in the padding at the end of the one before it. */
+  fillsPadding = false
   /** The least alignment of an array, a matrix or a struct. */
   private readonly aggregateAlignment: number
   /** By struct and by its offset within a register, which is all that matters of where it stands. */
@@ -40,7 +51,8 @@ class Rules {
     let free = 0
     for (const member of struct.members.toSorted((a, b) => a.offset - b.offset)) {
       const { type, offset } = member
-      if (offset < free || !this.allows(type, member, offset, start + offset)) return false
+      this.fillsPadding ||= offset < free
+      if (!this.allows(type, member, offset, start + offset)) return false
       free = offset + this.sizeOf(type, member)
       if (type.kind !== 'scalar' && type.kind !== 'vector') free = roundUp(free, this.alignmentOf(type, member))
     }

@@ -2,7 +2,7 @@
 import { MINOR_OF_VULKAN, requestedMinor, type SpirvOptions } from '../../api/spirv-options.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import { WHOLE_FILE } from '../../diagnostics/span.ts'
-import { blockLayoutOf } from './block-layout.ts'
+import { hasRelaxedVectors } from './block-layout.ts'
 import type { Survey } from './survey.ts'
 import type { Writer } from './writer.ts'
 
@@ -42,7 +42,7 @@ export function checkTarget(writer: Writer): void {
   // Whoever asks for one of these layouts has the device feature that it needs, on any version of Vulkan.
   if (options.vulkanVersion !== '1.0' || options.layout === 'scalar' || options.layout === 'directx') return
   for (const resource of writer.resources.keys()) {
-    if (resource.type.kind !== 'buffer' || blockLayoutOf(resource) === 'standard') continue
+    if (resource.type.kind !== 'buffer' || !hasRelaxedVectors(resource)) continue
     const message =
       `the offsets in '${resource.name}' need Vulkan 1.1. Align its vectors to their size, or use the layout 'gl'; ` +
       'for a device with VK_KHR_relaxed_block_layout, make the target SPIR-V 1.0 and name no Vulkan'

@@ -137,7 +137,8 @@ class Planner {
   }
 
   addSpecialBlock(variable: Variable, role: ResourceDeclaration['role']): void {
-    const type = variable.type.kind === 'object' ? variable.type : blockType(variable.type, false)
+    const type =
+      variable.type.kind === 'object' ? variable.type : { ...blockType(variable.type, false), wrapsVariable: true }
     const declaration = declare(variable.name, type, typeName(variable.type), role, variable)
     this.plan.declarations.push(declaration)
     this.plan.nodes.set(variable, { kind: 'resource', declaration })
@@ -305,9 +306,9 @@ const PACKINGS: Record<
   glslang: {
     uniform: 'glslangUniforms',
     globals: 'glslangGlobals',
-    texture: 'glslangStorage',
+    texture: 'glslangTextures',
     storage: 'glslang430',
-    pushed: 'glslangStorage',
+    pushed: 'glslangPushed',
   },
 }
 
@@ -317,14 +318,15 @@ export function bufferLayoutOf(
   role: ResourceDeclaration['role'],
   options: CompileOptions,
 ): MemoryLayout {
-  const packings = PACKINGS[options.layout ?? 'vulkan']
-  if (!isBlockObject(type.traits)) {
-    return layoutOf(arrayOf(type.element, 0), packings.storage, (type.elementModifiers & Modifier.RowMajor) !== 0)
-  }
-  if (role !== 'descriptor') return layoutOf(type.element, packings.pushed ?? packings.storage, false)
-  if (type.traits.family === 'textureBuffer') return layoutOf(type.element, packings.texture, false)
+  const { layout = 'vulkan' } = options
+  // glslang makes no block of such a variable, so it has no offsets to follow.
+  const packings = PACKINGS[layout === 'glslang' && type.wrapsVariable ? 'vulkan' : layout]
+  const rowMajor = (type.elementModifiers & Modifier.RowMajor) !== 0
+  if (!isBlockObject(type.traits)) return layoutOf(arrayOf(type.element, 0), packings.storage, rowMajor)
+  if (role !== 'descriptor') return layoutOf(type.element, packings.pushed ?? packings.storage, rowMajor)
+  if (type.traits.family === 'textureBuffer') return layoutOf(type.element, packings.texture, rowMajor)
   const isGlobals = type.element.kind === 'struct' && type.element.name === GLOBALS
-  return layoutOf(type.element, (isGlobals && packings.globals) || packings.uniform, false)
+  return layoutOf(type.element, (isGlobals && packings.globals) || packings.uniform, rowMajor)
 }
 
 export function resourceKindOf(declaration: ResourceDeclaration): ResourceKind {

@@ -32,7 +32,8 @@ export interface MemberLayout {
 type PlainPacking =
   'std140' | 'std430' | 'relaxed140' | 'relaxed430' | 'cbuffer' | 'packed' | 'packedRows' | 'packedColumns'
 /** glslang has one for each kind of block, and two for the values in those. */
-type GlslangPacking = 'glslangUniforms' | 'glslangGlobals' | 'glslangStorage' | 'glslang140' | 'glslang430'
+type GlslangPacking =
+  'glslangUniforms' | 'glslangGlobals' | 'glslangTextures' | 'glslangPushed' | 'glslang140' | 'glslang430'
 export type Packing = PlainPacking | GlslangPacking
 
 interface PackingRules {
@@ -69,7 +70,8 @@ const RULES: Record<Packing, PackingRules> = {
   relaxed430: RELAXED430,
   glslangUniforms: { ...RELAXED140, fillsLastRegister: true, inner: 'glslang140' },
   glslangGlobals: { ...STD140, inner: 'glslang140' },
-  glslangStorage: { ...RELAXED430, inner: 'glslang430' },
+  glslangTextures: { ...RELAXED430, inner: 'glslang430' },
+  glslangPushed: { ...STD430, inner: 'glslang430' },
   glslang140: { ...RELAXED140, fillsLastRegister: true, hasStrictSize: true },
   glslang430: { ...RELAXED430, hasStrictSize: true },
   cbuffer: { alignsVectors: false, relaxesMembers: true, aggregateAlignment: REGISTER, padsEnd: false },
@@ -78,7 +80,7 @@ const RULES: Record<Packing, PackingRules> = {
   packedColumns: { ...PACKED, rowMajor: false },
 }
 
-const structLayouts = new WeakMap<StructType, Partial<Record<Packing, MemoryLayout>>>()
+const structLayouts = new WeakMap<StructType, Record<string, MemoryLayout | undefined>>()
 
 export function layoutOf(type: Type, packing: Packing, rowMajor: boolean): MemoryLayout {
   if (type.kind === 'array') return arrayLayout(type, packing, rowMajor)
@@ -86,7 +88,8 @@ export function layoutOf(type: Type, packing: Packing, rowMajor: boolean): Memor
     return numericLayout(type, numericOf(type), RULES[packing], RULES[packing].rowMajor ?? rowMajor)
   let known = structLayouts.get(type)
   if (known === undefined) structLayouts.set(type, (known = {}))
-  return (known[packing] ??= structLayout(type, packing))
+  const inherited = packing.startsWith('glslang') ? rowMajor : undefined
+  return (known[inherited ? `${packing} by rows` : packing] ??= structLayout(type, packing, inherited))
 }
 
 function roundUp(value: number, multiple: number): number {
@@ -131,7 +134,8 @@ function arrayLayout(type: ArrayType, packing: Packing, rowMajor: boolean): Memo
   return { type, size, alignment, stride, rowMajor, element, members: NONE, fault: element.fault }
 }
 
-function structLayout(type: StructType, packing: Packing): MemoryLayout {
+/** `inheritedRowMajor`, where given, is the order of the enclosing member or buffer. */
+function structLayout(type: StructType, packing: Packing, inheritedRowMajor: boolean | undefined): MemoryLayout {
   const rules = RULES[packing]
   const members: MemberLayout[] = []
   let alignment = 1
@@ -140,8 +144,14 @@ function structLayout(type: StructType, packing: Packing): MemoryLayout {
   let strictEnd = 0
   let fault: Note | undefined
   let hasExplicitOffsets = false
+  const inheritedBy = inheritedRowMajor === undefined ? undefined : glslangInheritance(type, rules)
   for (const field of type.slots) {
-    const layout = layoutOf(field.type, rules.inner ?? packing, (field.modifiers & Modifier.RowMajor) !== 0)
+    const inherited = inheritedBy?.(field) ? inheritedRowMajor : undefined
+    const layout = layoutOf(
+      field.type,
+      rules.inner ?? packing,
+      inherited ?? (field.modifiers & Modifier.RowMajor) !== 0,
+    )
     const explicit = field.packOffset?.bytes ?? findAttribute(field, 'vk::offset')?.arguments[0]
     let offset = typeof explicit === 'number' ? explicit : firstFit(layout, next, rules)
     let glslangOffset: number | undefined
@@ -166,9 +176,26 @@ function structLayout(type: StructType, packing: Packing): MemoryLayout {
   }
   if (hasExplicitOffsets) fault ??= findOverlap(members, rules)
   if (rules.hasStrictSize) end = Math.max(end, strictEnd)
-  if (end > 0) alignment = Math.max(alignment, rules.aggregateAlignment)
+  if (end > 0 || rules.hasStrictSize) alignment = Math.max(alignment, rules.aggregateAlignment)
   const size = rules.padsEnd ? roundUp(end, alignment) : end
   return { type, size, alignment, stride: 0, rowMajor: false, element: undefined, members, fault }
+}
+
+/** Which fields glslang stores in the order of the member or the buffer around their struct. */
+function glslangInheritance(type: StructType, rules: PackingRules): (field: Field) => boolean {
+  // Where the struct is itself the block, as in `ConstantBuffer<T>`, even a keyword is lost.
+  if (rules.inner !== undefined) return (field) => field.hasDefaultMajorness !== undefined
+  // One keyword within a struct settles all its own matrices where it is declared.
+  const isSettled = hasMajornessKeyword(type)
+  return (field) => field.hasDefaultMajorness === true && (!isSettled || innermost(field.type).kind === 'struct')
+}
+
+function hasMajornessKeyword(type: Type): boolean {
+  const inner = innermost(type)
+  return (
+    inner.kind === 'struct' &&
+    inner.slots.some((field) => field.hasDefaultMajorness === false || hasMajornessKeyword(field.type))
+  )
 }
 
 /** How much of the end of an array or a matrix glslang offers to the next member: its last vector's lack of four. */

@@ -60,6 +60,7 @@ export function addField(struct: StructType, declared: Declared, bitWidth?: numb
     semantic: declared.semantic,
     registers: declared.registers,
     packOffset: declared.packOffset,
+    hasDefaultMajorness: declared.hasDefaultMajorness,
     start: declared.start,
     end: declared.end,
     slot: sharedOffset === undefined ? struct.slots.length : struct.slots.length - 1,

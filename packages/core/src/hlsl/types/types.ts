@@ -36,6 +36,8 @@ export interface Declared extends Span {
   readonly semantic: Semantic | undefined
   readonly registers: readonly Register[]
   readonly packOffset: PackOffset | undefined
+  /** Only for a field of a struct: whether it has no keyword for that. glslang may then go by the enclosing buffer. */
+  readonly hasDefaultMajorness?: boolean
 }
 
 export interface Field extends Declared {
@@ -84,6 +86,8 @@ export interface ObjectType {
   readonly elementModifiers: Modifier
   /** The flags of a `RayQuery`, or the samples of a multisampled texture; else 0. */
   readonly count: number
+  /** It is the block of a plain struct variable that has an attribute such as `vk::push_constant`. */
+  readonly wrapsVariable?: boolean
 }
 
 export type Type = SimpleType | NumericType | ArrayType | StructType | EnumType | ObjectType

@@ -77,6 +77,7 @@ function addBase(checker: Checker, struct: StructType, scope: Scope, name: Name)
 function declareFields(checker: Checker, struct: StructType, syntax: VariablesSyntax): void {
   const base = resolveType(checker, syntax.type)
   const modifiers = withMajorness(checker, base.modifiers, syntax.type)
+  const hasDefaultMajorness = (base.modifiers & Modifier.Majorness) === 0
   const attributes = checkAttributes(checker, syntax.attributes)
   for (const declarator of syntax.declarators) {
     const { name, initializer } = declarator
@@ -92,13 +93,12 @@ function declareFields(checker: Checker, struct: StructType, syntax: VariablesSy
     if (declared.packOffset !== undefined) {
       checker.warn('ignored-attribute', "'packoffset' is ignored in a struct; use [[vk::offset]]", declared.packOffset)
     }
-    const unplaced = declared.packOffset === undefined ? declared : { ...declared, packOffset: undefined }
     const bitWidth = bitWidthOf(checker, declarator, type)
     if (bitWidth === 0) {
       struct.isLastWordClosed = true
       continue
     }
-    const field = addField(struct, unplaced, bitWidth)
+    const field = addField(struct, { ...declared, packOffset: undefined, hasDefaultMajorness }, bitWidth)
     if (name.text !== '') defineValue(checker, name, { kind: 'field', field, owner: struct })
   }
 }
