@@ -124,10 +124,18 @@ describeWith(['chromium'], 'WebGL2 accepts', () => {
     'every kind of interpolation': `float4 main(noperspective float4 a : A, sample float4 b : B, noperspective centroid float4 c : C,
       int d : D, bool e : E, uint covered : SV_Coverage, out uint mask : SV_Coverage, out float depth : SV_Depth) : SV_Target {
         mask = covered; depth = d; return a + b + c + e; }`,
+    'distances and the place in a point': `float4 main(float2 a : SV_ClipDistance, float b : SV_CullDistance,
+      [[vk::builtin("PointCoord")]] float2 c : C) : SV_Target { return float4(a + b, c); }`,
     'a sample index that is not read': 'float4 main(uint i : SV_SampleIndex) : SV_Target { return 1; }',
     'several targets in an array':
       'void main(float4 a : A, out float4 colors[3] : SV_Target1) { for (int i = 0; i < 3; i++) colors[i] = a * i; }',
   }
+  test("a vertex shader's rarer builtins", async () => {
+    const source = `precise float4 main([[vk::builtin("DrawIndex")]] uint draw : DRAW, out float cull : SV_CullDistance,
+      [[vk::builtin("PointSize")]] out float size : PSIZE) : SV_Position { cull = size = draw; return 1; }`
+    await expect(validateGlsl(toGlsl(source, { stage: 'vertex' }))).resolves.toBeUndefined()
+  })
+
   test.for(Object.entries(ACCEPTED))('%s', async ([, source]) => {
     await expect(validateGlsl(toGlsl(source))).resolves.toBeUndefined()
   })
