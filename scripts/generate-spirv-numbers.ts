@@ -28,6 +28,7 @@ const ENUMS = [
   'GroupOperation',
   'ImageOperands',
   'LoopControl',
+  'MemoryAccess',
   'MemoryModel',
   'MemorySemantics',
   'Scope',

@@ -29,7 +29,8 @@ export function initialBuffers(reflection: Reflection, { buffers = {} }: Dispatc
       throw new Error(`No resource is named ${key}, only: ${names}`)
     result[key] = typeof contents === 'number' ? new Uint8Array(contents) : copyBytes(contents)
   }
-  for (const name of names.filter((each) => each.startsWith('counter.var.'))) result[name] ??= new Uint8Array(4)
+  for (const name of names.filter((each) => each.startsWith('counter.var.')))
+    if (!(`${name}[0]` in result)) result[name] ??= new Uint8Array(4)
   return result
 }
 

@@ -74,3 +74,21 @@ test.each([
 ])('%s is refused', (source, message) => {
   expect(() => compile(`${source} [numthreads(1, 1, 1)] void main() {}`)).toThrow(message)
 })
+
+testProgram('a member template that is defined outside keeps its `static` and its defaults', {
+  before: `
+    template <typename T> struct Maker { template <int N> static T make(T x, T plus = 7); };
+    template <typename T> template <int N> T Maker<T>::make(T x, T plus) { return x * N + plus; }`,
+  body: 'put(Maker<int>::make<3>(n(2))); put(Maker<float>::make<2>(n(2), 0.5));',
+  values: [13, 4.5],
+})
+
+testProgram('arguments are deduced through an alias template', {
+  before: `
+    template <typename T, int N> struct List { T items[N]; }; template <typename T> using Couple = List<T, 2>;
+    template <int N> using Floats = vector<float, N>;
+    template <typename T> T second(Couple<T> couple) { return couple.items[1]; }
+    template <int N> float last(Floats<N> v) { return v[N - 1]; }`,
+  body: 'Couple<int> couple = { 1, n(2) }; put(second(couple)); put(last(float3(4, 5, n(6))));',
+  values: [2, 6],
+})

@@ -47,3 +47,19 @@ test("Unity's fixed types get a hint", () => {
   expect(() => compile(`${MAIN} { fixed4 color; }`)).toThrow(/Unity's headers, so write 'half4'/)
   expect(() => compile(`${MAIN} { float2 uv = fixed2(0, 1); }`)).toThrow(/'#define fixed2 half2'/)
 })
+
+testProgram('a uniform that is assigned is a copy, which starts with its value', {
+  before: `
+    float4 loose; cbuffer Table { float4 rows[2]; };
+    static float early = loose.w; void halve(inout float x) { x /= 2; } float sum() { return loose.y + rows[1].x; }`,
+  body: 'put(sum()); loose.y += 10; halve(rows[n(1)].x); put(sum()); loose.w = 0; put(early); put(loose.z);',
+  options: { hlslVersion: 2016 },
+  counting: ['$Globals', 'Table'],
+  values: [5, 13, 3, 2],
+})
+
+test('later versions keep uniforms read-only', () => {
+  expect(() => compile(`float u; ${MAIN} { u = 1; }`, { hlslVersion: 2018 })).toThrow(
+    /is a uniform, which is read-only/,
+  )
+})

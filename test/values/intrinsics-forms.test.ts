@@ -129,7 +129,6 @@ describe('refusals', () => {
     ['ddx(1.0)', 'wrong-stage', /'ddx'/],
     ['RayTMin()', 'wrong-stage', /'RayTMin'/],
     ['uint local = 0; InterlockedAdd(local, 1)', 'bad-argument', /groupshared/],
-    ['vk::RawBufferLoad(0)', 'unsupported', /raw buffer pointers/],
   ])('%s', (statement, code, message) => {
     const source = `Texture2D t; SamplerState s; ByteAddressBuffer bytes;\nvoid main() { ${statement}; }`
     const diagnostic = expect.objectContaining({ code, line: 2, message: expect.stringMatching(message) })

@@ -74,6 +74,7 @@ const COMPILE_RULES: Record<keyof CompileOptions, OptionRule> = {
   locationOrder: (value, name) => expectOneOf(value, name, ['declaration', 'alphabetical', 'dxc']),
   subtractBaseVertex: expectBoolean,
   subtractBaseInstance: expectBoolean,
+  heapBindings: expectHeapBindings,
   semanticLocations: (value, name) => expectRecord(value, name, expectIndex),
   linkStages: expectBoolean,
   invertY: expectTargets,
@@ -265,6 +266,19 @@ function expectEntryPointName(value: unknown, name: string): void {
 
 function expectMatch(value: unknown, name: string, pattern: RegExp, expected: string): void {
   if (typeof value !== 'string' || !pattern.test(value)) rejectOption(value, name, expected)
+}
+
+function expectHeapBindings(value: unknown, name: string): void {
+  if (!isRecord(value)) rejectOption(value, name, 'an object')
+  for (const [heap, place] of Object.entries(value)) {
+    if (!['resource', 'sampler', 'counter'].includes(heap)) {
+      throw new TypeError(`Unknown option '${name}.${heap}'; the heaps are resource, sampler and counter`)
+    }
+    if (place === undefined) continue
+    if (!isRecord(place)) rejectOption(place, `${name}.${heap}`, 'an object with a set and a binding')
+    expectIndex(place.set, `${name}.${heap}.set`)
+    expectIndex(place.binding, `${name}.${heap}.binding`)
+  }
 }
 
 function suggest(word: string, candidates: readonly string[]): string {

@@ -13,6 +13,8 @@ export interface VulkanBinding {
   descriptorCount: number
   stageFlags: number
   names: string[]
+  /** For a descriptor heap that holds several types, whose `descriptorType` is then `VK_DESCRIPTOR_TYPE_MUTABLE_EXT`. */
+  mutableTypes?: number[]
 }
 
 export interface VulkanLayout {
@@ -57,6 +59,7 @@ const DESCRIPTOR_TYPES: Record<ResourceKind, number> = {
   inputAttachment: 10,
   accelerationStructure: 1000150000,
 }
+const MUTABLE_DESCRIPTOR = 1000351000
 
 /**
  * A texture and a sampler share a combined descriptor, and a shader may declare one descriptor as several types.
@@ -102,6 +105,12 @@ export function vulkanLayout<S extends Shader>(
       }
       const others = declared.get(entry) ?? []
       for (const other of others) {
+        if (resource.heap && resource.heap === other.heap) {
+          if (other.kind === kind) continue
+          entry.descriptorType = MUTABLE_DESCRIPTOR
+          entry.mutableTypes = [...new Set([...others, resource].map((each) => DESCRIPTOR_TYPES[each.kind!]))]
+          continue
+        }
         if (!sameResource(other, declaration) && !canShare(other, declaration, shaders)) {
           failConflict(set, binding, other, declaration)
         }

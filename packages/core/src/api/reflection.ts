@@ -1,6 +1,6 @@
 import type { Annotations, PlainValue, SamplerState } from './effects.ts'
 import type { GlslReflection } from './glsl.ts'
-import type { Stage } from './options.ts'
+import type { HeapKind, Stage } from './options.ts'
 
 /** Plain JSON, with names and types as the HLSL spells them. */
 export interface Reflection {
@@ -14,6 +14,8 @@ export interface Reflection {
   pushConstants?: PushConstants
   specConstants: SpecConstant[]
   workgroupSize?: [number, number, number]
+  /** Where specialization constants set the size: for each axis, the name of its constant. `workgroupSize` has the defaults. */
+  workgroupSizeConstants?: (string | null)[]
   capabilities: string[]
   extensions: string[]
   /** Every device feature that the SPIR-V needs, by Vulkan's name for it. */
@@ -73,6 +75,8 @@ export interface Resource extends EffectHints {
   count: number | 'unbounded'
   used: boolean
   writable: boolean
+  /** A descriptor heap is listed once for each type that the shader takes from it, and those share a binding. */
+  heap?: HeapKind
   /** A constant buffer's block, or a structured buffer's element, whose `size` is then the stride. */
   layout?: Layout
   /** For a `cbuffer`, a `tbuffer` or `$Globals` that is used: the members that the entry point never reads, if any. */

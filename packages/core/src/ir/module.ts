@@ -14,6 +14,7 @@ import type { Stage } from '../api/options.ts'
 import { type Position, WHOLE_FILE } from '../diagnostics/span.ts'
 import { emptyList } from '../lists.ts'
 import { ConstantTable } from './constants.ts'
+import type { InlineDecoration, InlineSpirv } from './inline-spirv.ts'
 import { Op } from './ops.ts'
 import type { Payload, Scalar } from './payloads.ts'
 import { type HandleType, type ScalarType, type Type, TypeTable } from './types.ts'
@@ -28,6 +29,10 @@ export enum Space {
   Output,
   /** Within any buffer. Its `Resource` says which kind, since a parameter's handle may stand for several. */
   Buffer,
+  /** Within any buffer, reached by its device address. */
+  Device,
+  /** A storage class that inline SPIR-V names by number. The `Global` has it. */
+  Numbered,
   TaskPayload,
   RayPayload,
   IncomingRayPayload,
@@ -114,6 +119,9 @@ export interface Global {
   /** Nothing stores to it, so it always holds its initializer. */
   isConstant: boolean
   binding: StageBinding | undefined
+  /** For `Space.Numbered`. */
+  storageClass?: number
+  decorations?: readonly InlineDecoration[]
 }
 
 /**
@@ -152,6 +160,7 @@ export interface Resource {
   /** A storage buffer whose block is one `int`, with the same dimensions. It is not listed in the module's resources. */
   counter: Resource | undefined
   readonly point: BindingPoint
+  readonly decorations?: readonly InlineDecoration[]
   readonly at: Position
 }
 
@@ -180,11 +189,17 @@ export class Module {
   readonly specConstants: Instruction[] = []
   /** Those that the source declares. A writer adds those that follow from the code, such as `DepthReplacing`. */
   readonly modes: ExecutionMode[] = []
+  /** 0 where a specialization constant sets it, so that nothing may count on its value. */
   workgroupSize: [number, number, number] | undefined = undefined
+  /** Where any axis is 0 there: for each, a constant or a specialization constant, of `int` or `uint`. */
+  specializedSize: readonly Instruction[] | undefined = undefined
+  /** Variables of the entry point that stand for inputs which the stage lacks, so nothing may depend on them. */
+  readonly absentInputs: Instruction[] = []
   /** Where the source first has `precise`. If it has, no float operations may be fused. */
   preciseAt: Position | undefined = undefined
   /** The source has `NonUniformResourceIndex`, so any index into resources may differ between invocations. */
   hasNonUniformIndices = false
+  inline: InlineSpirv | undefined = undefined
   /** One more than the highest instruction id. */
   bound = 0
 

@@ -23,6 +23,8 @@ export enum Op {
   Resource,
   /** (buffer): a pointer to the buffer's block. */
   Contents,
+  /** (`uint64_t` device address), data: its alignment. A pointer to a block. Only SPIR-V is given this. */
+  Dereference,
   /** (buffer): a pointer to the `int` of its hidden counter. */
   Counter,
   /** (buffer): the `uint` length of the run-time array that ends its block. */
@@ -211,6 +213,8 @@ export enum Op {
   SetMeshOutputs,
   /** The operands of SPIR-V's instruction of the same name. data: RayOperation */
   Ray,
+  /** (…values, pointers or handles), data: InlineInstruction. Only SPIR-V is given this. */
+  Inline,
 
   // Control flow. These own blocks, and have `data`: ControlHint, or for Switch, SwitchCases.
   /** (condition), blocks: [whenTrue, whenFalse] */

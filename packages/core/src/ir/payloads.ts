@@ -1,4 +1,5 @@
 /** What an instruction's `data` holds. `Op` says which operation takes which. */
+import type { InlineInstruction } from './inline-spirv.ts'
 import type { Global, IrFunction, Resource, SpecConstant } from './module.ts'
 
 /** A bool is 0 or 1, and a 64-bit integer is a bigint. A number is already wrapped or rounded to its type. */
@@ -138,4 +139,5 @@ export type Payload =
   | Derivative
   | Barrier
   | SubgroupOperation
+  | InlineInstruction
   | SwitchCases

@@ -321,6 +321,11 @@ function ruleRows(): [Op[], Rule][] {
         image.kind === 'image' && image.texel === atomic.type && isInteger32(at) && isAtomicOn(atomic, values),
     ],
     [[Op.Call], call],
+    [
+      [Op.Dereference],
+      ({ type, space }, types) => type.kind === 'struct' && areTypes(types, U64) && space === Space.Device,
+    ],
+    [[Op.Inline], () => true],
     [[Op.Printf], ({ type }, types) => type === VOID && types.every(isPlain)],
     [[Op.SetMeshOutputs], exactly(VOID, U32, U32)],
     [

@@ -3,6 +3,7 @@
  * Scalars, vectors and matrices are shared by all modules; the rest belong to one module's `TypeTable`.
  * There are no pointer types: see `Instruction.space`.
  */
+import type { InlineDecoration } from './inline-spirv.ts'
 
 export type ScalarClass = 'bool' | 'int' | 'uint' | 'float'
 
@@ -54,6 +55,7 @@ export interface StructMember {
   readonly matrixStride: number
   /** In SPIR-V's sense: the components of one column are `matrixStride` apart. HLSL calls this `column_major`. */
   readonly rowMajor: boolean
+  readonly decorations?: readonly InlineDecoration[]
 }
 
 /** Nominal. A type within a buffer (`hasLayout`) holds no bool, and is never loaded or stored whole. */
@@ -97,9 +99,26 @@ export interface OpaqueType {
   readonly id: number
 }
 
+/** A type of inline SPIR-V. Its values have no parts and no constants, so they are only carried about. */
+export interface InlineType {
+  readonly kind: 'inline'
+  readonly id: number
+  readonly opcode: number
+  readonly operands: readonly (Type | InlineTypeConstant)[]
+  /** In bytes, within a buffer. */
+  readonly size: number
+}
+
+export interface InlineTypeConstant {
+  /** A `constant` is written as the id of one. */
+  readonly kind: 'literal' | 'constant'
+  readonly type: ScalarType
+  readonly value: number | bigint
+}
+
 /** The value of a resource. */
 export type HandleType = ImageType | BufferType | OpaqueType
-export type Type = VoidType | ScalarType | VectorType | MatrixType | ArrayType | StructType | HandleType
+export type Type = VoidType | ScalarType | VectorType | MatrixType | ArrayType | StructType | HandleType | InlineType
 
 export const VOID: VoidType = { kind: 'void', id: 0 }
 export const BOOL: ScalarType = { kind: 'scalar', id: 1, class: 'bool', bits: 1 }
@@ -164,6 +183,7 @@ export function holdsHandles(type: Type): boolean {
     case 'scalar':
     case 'vector':
     case 'matrix':
+    case 'inline':
       return false
     case 'array':
       return holdsHandles(type.element)
@@ -212,6 +232,11 @@ export class TypeTable {
 
   buffer(block: StructType): BufferType {
     return this.intern(`buffer ${block.id}`, (id) => ({ kind: 'buffer', id, block }))
+  }
+
+  inline(opcode: number, operands: InlineType['operands'], size: number): InlineType {
+    const keys = operands.map((each) => ('id' in each ? each.id : `${each.kind} ${each.type.id} ${each.value}`))
+    return this.intern(`inline ${opcode} ${keys.join()}`, (id) => ({ kind: 'inline', id, opcode, operands, size }))
   }
 
   private intern<T extends Type>(key: string | number, create: (id: number) => T): T {

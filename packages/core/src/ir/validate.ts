@@ -34,8 +34,8 @@ interface Surroundings {
 const TOP: Surroundings = { canBreak: false, canContinue: false, isInLoopControl: false, isLoopControl: false }
 
 const TAKES_POINTER_FIRST = [Op.Access, Op.Load, Op.Store, Op.Atomic, Op.Interpolate]
-const MAY_TAKE_POINTERS = [Op.Call, Op.Ray, Op.EmitMeshTasks]
-const GIVES_POINTER = [Op.Access, Op.Contents, Op.Counter, Op.Variable]
+const MAY_TAKE_POINTERS = [Op.Call, Op.Ray, Op.Inline, Op.EmitMeshTasks]
+const GIVES_POINTER = [Op.Access, Op.Contents, Op.Dereference, Op.Counter, Op.Variable]
 
 function surroundingsWithin(outer: Surroundings, op: Op, index: number): Surroundings {
   if (op !== Op.Loop) return { ...outer, canBreak: outer.canBreak || op === Op.Switch, isLoopControl: false }

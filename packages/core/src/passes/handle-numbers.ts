@@ -20,7 +20,12 @@ export function numberHandles(module: Module, reporter: Reporter, requireRoom: (
 
 /** Whether it only carries its operands' handles along. */
 function carriesHandles({ op, type }: Instruction): boolean {
-  return op === Op.Store || op === Op.Call || op === Op.Return || (op !== Op.Resource && holdsHandles(type))
+  return (
+    op === Op.Store ||
+    op === Op.Call ||
+    op === Op.Return ||
+    (op !== Op.Resource && op !== Op.Inline && holdsHandles(type))
+  )
 }
 
 class HandleNumbering {
@@ -116,6 +121,9 @@ class HandleNumbering {
     const { operands } = instruction
     for (let i = 0; i < operands.length; i++) {
       const { op, data, operands: indices, type } = operands[i]
+      if (op === Op.Inline && holdsHandles(type)) {
+        this.reporter.fail('unsupported', 'a resource from inline SPIR-V cannot be chosen at run time', instruction.at)
+      }
       if (op === Op.Resource) operands[i] = this.numberOf(data as Resource, indices, type)
     }
     if (instruction.op === Op.ExtractDynamic) {
@@ -198,7 +206,7 @@ class HandleNumbering {
     })
     if (fitting.length === 0)
       this.reporter.fail('unset-resource', 'this uses a resource that was never assigned', use.at)
-    if (type.kind !== 'sampler') return fitting
+    if (type.kind !== 'sampler' || use.op === Op.Inline) return fitting
     const compares = (use.data as ImageAccess).roles.includes('reference')
     const alike = fitting.filter(({ isComparison }) => isComparison === compares)
     return alike.length > 0 && use.op !== Op.ImageQueryLod ? alike : fitting

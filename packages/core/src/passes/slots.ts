@@ -72,6 +72,7 @@ const NOTES = visitorsByOp<SlotSurvey>({
   [Op.Access]: noteAccess,
   [Op.Store]: noteStore,
   [Op.Call]: noteCall,
+  [Op.Inline]: noteCall,
   [Op.If]: noteConstruct,
   [Op.Loop]: noteConstruct,
   [Op.Switch]: noteConstruct,
@@ -100,9 +101,9 @@ function noteStore(survey: SlotSurvey, { operands }: Instruction): void {
   if (slot !== undefined) survey.stores.push(slot)
 }
 
-function noteCall({ slots }: SlotSurvey, { operands }: Instruction): void {
-  for (const { id } of operands) {
-    const slot = slots[id]
+function noteCall(survey: SlotSurvey, { operands }: Instruction): void {
+  for (const operand of operands) {
+    const slot = survey.vectorOf(operand) ?? survey.slots[operand.id]
     if (slot !== undefined) slot.isPinned = true
   }
 }

@@ -4,21 +4,23 @@ import type { BufferType, StructMember, StructType, Type, VectorType } from '../
 
 export type BlockLayout = 'standard' | 'relaxed' | 'scalar'
 
+type Buffer = Pick<Resource, 'type' | 'bufferKind'>
+
 const REGISTER = 16
 
-export function blockLayoutOf(resource: Resource): BlockLayout {
+export function blockLayoutOf(resource: Buffer): BlockLayout {
   const rules = rulesFor(resource)
   if (!rules.allowsStruct((resource.type as BufferType).block, 0) || rules.fillsPadding) return 'scalar'
   return rules.wereRelaxed ? 'relaxed' : 'standard'
 }
 
-export function hasRelaxedVectors(resource: Resource): boolean {
+export function hasRelaxedVectors(resource: Buffer): boolean {
   const rules = rulesFor(resource)
   rules.allowsStruct((resource.type as BufferType).block, 0)
   return rules.wereRelaxed
 }
 
-function rulesFor({ bufferKind }: Resource): Rules {
+function rulesFor({ bufferKind }: Buffer): Rules {
   return new Rules(bufferKind === 'uniform' ? REGISTER : 1)
 }
 
@@ -98,6 +100,8 @@ class Rules {
       }
       case 'array':
         return Math.max(this.alignmentOf(type.element, storage), this.aggregateAlignment)
+      case 'inline':
+        return 1
       default:
         return this.measure(type as StructType).alignment
     }
@@ -113,6 +117,8 @@ class Rules {
         return storage.matrixStride * (storage.rowMajor ? type.element.length : type.length)
       case 'array':
         return type.length === 0 ? 0 : (type.length - 1) * type.stride + this.sizeOf(type.element, storage)
+      case 'inline':
+        return type.size
       default:
         return this.measure(type as StructType).size
     }

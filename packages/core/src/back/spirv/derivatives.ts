@@ -2,6 +2,7 @@ import type { Instruction } from '../../ir/module.ts'
 import type { Derivative } from '../../ir/payloads.ts'
 import { Glsl, Opcode } from './numbers.generated.ts'
 import { hasWorkgroups } from './survey.ts'
+import { defaultWorkgroupSize } from './workgroup-size.ts'
 import type { Writer } from './writer.ts'
 
 const DERIVATIVES: Record<Derivative['axis'], Record<Derivative['precision'], Opcode>> = {
@@ -19,12 +20,12 @@ const INTERPOLATIONS: Record<string, Glsl> = {
 /** Outside a fragment shader, the invocations have to be grouped in fours first. */
 export function requireDerivatives(writer: Writer): void {
   const { features } = writer
-  const { stage, workgroupSize } = writer.module
+  const { stage } = writer.module
   if (stage === 'fragment') return
   if (!hasWorkgroups(stage)) {
     writer.fail('wrong-stage', `this needs derivatives, which the ${stage} stage does not have`)
   }
-  const [x, y, z] = workgroupSize ?? [1, 1, 1]
+  const [x, y, z] = defaultWorkgroupSize(writer.module)
   if (x % 2 === 0 && y % 2 === 0) {
     features.require('ComputeDerivativeGroupQuadsKHR')
     features.modes.set('DerivativeGroupQuadsKHR', [])

@@ -5,6 +5,7 @@ import { Op } from '../../ir/ops.ts'
 import { scalarOf } from '../../ir/types.ts'
 import { blockLayoutOf } from './block-layout.ts'
 import type { Capability } from './features.ts'
+import { hasMutableDescriptors } from './resources.ts'
 import type { Writer } from './writer.ts'
 
 /** `undefined` where every device has it, or where the feature depends on how it is used. */
@@ -94,6 +95,8 @@ const BY_CAPABILITY: Record<Capability, string | undefined> = {
   FragmentShaderShadingRateInterlockEXT: 'fragmentShaderShadingRateInterlock',
   FragmentShaderPixelInterlockEXT: 'fragmentShaderPixelInterlock',
   DemoteToHelperInvocation: 'shaderDemoteToHelperInvocation',
+  PhysicalStorageBufferAddresses: 'bufferDeviceAddress',
+  VulkanMemoryModel: 'vulkanMemoryModel',
   RayCullMaskKHR: 'rayTracingMaintenance1',
   AtomicFloat32AddEXT: undefined,
   AtomicFloat64AddEXT: undefined,
@@ -143,16 +146,19 @@ const BY_STAGE: Partial<Record<Stage, StageFeatures>> = {
 }
 
 /** For a module that has been written. */
-export function deviceFeaturesOf({ module, features, resources, survey }: Writer): string[] {
+export function deviceFeaturesOf({ module, features, resources, addressedBlocks, survey }: Writer): string[] {
   const ofStage = BY_STAGE[module.stage] ?? {}
   const needed = new Set([ofStage.always, ...survey.featureUsers.map(featureOfInstruction)])
   for (const capability of features.capabilities) needed.add(BY_CAPABILITY[capability])
   for (const extension of features.extensions) needed.add(BY_EXTENSION[extension])
-  if (survey.written.size > 0) needed.add(ofStage.stores)
+  if (survey.written.size > 0 || survey.writesToAddresses) needed.add(ofStage.stores)
+  for (const block of addressedBlocks)
+    needed.add(BY_LAYOUT[blockLayoutOf({ type: module.types.buffer(block), bufferKind: 'storage' })])
   for (const resource of resources.keys()) {
     if (resource.type.kind === 'buffer') needed.add(BY_LAYOUT[blockLayoutOf(resource)])
     if (resource.type.kind === 'accelerationStructure') needed.add('accelerationStructure')
   }
+  if (hasMutableDescriptors(resources.keys())) needed.add('mutableDescriptorType')
   for (const { binding } of module.globals) {
     if (binding?.blendIndex === 1) needed.add('dualSrcBlend')
     if (binding?.perPrimitive) needed.add('meshShader')
@@ -173,7 +179,12 @@ function featureOfInstruction(instruction: Instruction): string | undefined {
 
 function featureOfAtomic({ op, type, data, operands: [pointer] }: Instruction): string | undefined {
   const { bits, class: kind } = scalarOf(type)
-  const memory = op === Op.ImageAtomic ? 'Image' : pointer.space === Space.Buffer ? 'Buffer' : 'Shared'
+  const memory =
+    op === Op.ImageAtomic
+      ? 'Image'
+      : pointer.space === Space.Buffer || pointer.space === Space.Device
+        ? 'Buffer'
+        : 'Shared'
   if (kind === 'float') return `shader${memory}Float${bits}${data === 'add' ? 'AtomicAdd' : 'Atomics'}`
   return bits === 64 ? `shader${memory}Int64Atomics` : undefined
 }

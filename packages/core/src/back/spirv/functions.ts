@@ -51,9 +51,10 @@ function writeSignature(writer: Writer, { name, parameters, returnType }: IrFunc
   const { types, code } = writer
   writer.checkLimit(parameters.length, 'parameters in a function')
   const result = types.id(returnType)
-  const parameterTypes = parameters.map(({ type, space }) =>
-    space === Space.None ? types.id(type) : types.pointer(storageClassOf(space), types.id(type)),
-  )
+  const parameterTypes = parameters.map((parameter) => {
+    const type = types.id(parameter.type)
+    return parameter.space === Space.None ? type : types.pointer(storageClassOf(parameter), type)
+  })
   writer.name(id, name)
   code.emit(Opcode.Function, result, id, FunctionControl.None, types.function(result, parameterTypes))
   parameters.forEach((parameter, i) => {

@@ -1,11 +1,16 @@
-import { type Global, Space } from '../../ir/module.ts'
+import { type Global, type Instruction, Space } from '../../ir/module.ts'
+import { decorateInline } from './inline.ts'
 import { Opcode, StorageClass } from './numbers.generated.ts'
 import { decorateStageVariable } from './stage-variables.ts'
 import type { Writer } from './writer.ts'
 
-/** For any space but `Buffer`, where the resource decides. */
-export function storageClassOf(space: Space): StorageClass {
+/** For the root of a pointer in any space but `Buffer`, where the resource decides. */
+export function storageClassOf({ space, data }: Instruction): StorageClass {
   switch (space) {
+    case Space.Device:
+      return StorageClass.PhysicalStorageBuffer
+    case Space.Numbered:
+      return (data as Global).storageClass!
     case Space.Private:
       return StorageClass.Private
     case Space.Workgroup:
@@ -48,13 +53,14 @@ export function declareVariable(
   return id
 }
 
-export function declareGlobal(writer: Writer, { pointer, initializer, binding }: Global): number {
-  const { name, space, type } = pointer
+export function declareGlobal(writer: Writer, { pointer, initializer, binding, decorations }: Global): number {
+  const { name, type } = pointer
   const usedAt = writer.at
   if (pointer.at >= 0) writer.at = pointer.at
   const initial = initializer === undefined ? undefined : writer.id(initializer)
-  const id = declareVariable(writer, name, storageClassOf(space), writer.types.id(type), initial)
+  const id = declareVariable(writer, name, storageClassOf(pointer), writer.types.id(type), initial)
   if (binding !== undefined) decorateStageVariable(writer, id, pointer, binding)
+  decorateInline(writer, id, decorations)
   writer.at = usedAt
   return id
 }

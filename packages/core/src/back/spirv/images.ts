@@ -4,6 +4,7 @@ import type { ImageAccess, ImageRole } from '../../ir/payloads.ts'
 import { I32, type ImageType, vectorOf } from '../../ir/types.ts'
 import { requireDerivatives } from './derivatives.ts'
 import { bareImage, operandFor, sampledImage } from './image-handles.ts'
+import { refuseWithVulkanMemoryModel } from './memory-access.ts'
 import { ImageOperands, Opcode } from './numbers.generated.ts'
 import { shiftNormalized, shiftTexel } from './texel-offsets.ts'
 import type { Writer } from './writer.ts'
@@ -86,6 +87,9 @@ export function writeTexelLoad(writer: Writer, access: Instruction): void {
   const { isSparse } = access.data as ImageAccess
   const [handle] = access.operands
   const { dimension, isStorage, isMultisampled } = handle.type as ImageType
+  if (writer.survey.written.has(handle.data as Resource)) {
+    refuseWithVulkanMemoryModel(writer, 'reading a texture that the shader also writes')
+  }
   const isSubpass = dimension === 'subpass'
   if (isSparse) writer.features.require('SparseResidency')
   if (isStorage && !isSubpass && hasNoFormat(handle)) writer.features.require('StorageImageReadWithoutFormat')

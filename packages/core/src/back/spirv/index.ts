@@ -16,6 +16,7 @@ import { declareCounters, decorateForReflection } from './reflect-decorations.ts
 import { declaredResource } from './resources.ts'
 import { surveyModule } from './survey.ts'
 import { checkTarget, chooseVersion } from './target.ts'
+import { reflectWorkgroupSize, refuseSharedSize } from './workgroup-size.ts'
 import { Writer } from './writer.ts'
 
 export interface SpirvModule {
@@ -36,6 +37,7 @@ export const spirvBackEnd: BackEnd = {
     const { reflection, options, reporter } = input
     const { words, capabilities, extensions, deviceFeatures } = writeSpirv([input], options, reporter)
     reflection.capabilities = capabilities
+    reflectWorkgroupSize(input.module, reflection)
     reflection.extensions = extensions
     reflection.vulkan.features =
       options.guards === false ? deviceFeatures : [...deviceFeatures, ...robustFeatures(input.module)].sort()
@@ -53,6 +55,13 @@ export function writeSpirv(
 ): SpirvModule {
   const surveys = entryPoints.map(({ module }) => surveyModule(module, options))
   const minor = Math.max(...surveys.map((survey) => chooseVersion(survey, options, reporter)))
+  // A module has one memory model, and a size from specialization constants holds for all its entry points.
+  if (surveys.some((survey) => survey.hasVulkanMemoryModel))
+    for (const survey of surveys) survey.hasVulkanMemoryModel = true
+  refuseSharedSize(
+    entryPoints.map(({ module }) => module),
+    reporter,
+  )
   const writers: Writer[] = []
   entryPoints.forEach(({ module, reflected }, i) => {
     writers.push(new Writer(module, reporter, surveys[i], minor, options, writers.at(-1)))
@@ -62,10 +71,10 @@ export function writeSpirv(
   const writer = writers.at(-1)!
   writer.checkLimit(writer.bound, 'values in a shader')
 
-  const { capabilities, extensions } = writer.features
+  const { capabilities, otherCapabilities, extensions } = writer.features
   return {
     words: assemble(writer),
-    capabilities: [...capabilities],
+    capabilities: [...capabilities, ...otherCapabilities.keys()],
     extensions: [...extensions],
     deviceFeatures: [...new Set(writers.flatMap(deviceFeaturesOf))],
   }

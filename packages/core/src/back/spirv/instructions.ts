@@ -3,10 +3,13 @@ import type { Instruction, IrFunction } from '../../ir/module.ts'
 import { Op, OP_COUNT } from '../../ir/ops.ts'
 import type { Barrier } from '../../ir/payloads.ts'
 import { denseTable } from '../../lists.ts'
+import { writeDereference } from './addresses.ts'
 import { writeArithmetic, writeConvert, writeSelect } from './arithmetic.ts'
 import { writeConstruct, writeExtract, writeInsert, writeShuffle } from './composites.ts'
 import { writeDerivative, writeInterpolate } from './derivatives.ts'
 import { writeImageQuery, writeSample, writeTexelLoad, writeTexelStore } from './images.ts'
+import { writeInline } from './inline.ts'
+import { writeLoad, writeStore } from './memory-access.ts'
 import { writeAccessChain, writeArrayLength, writeAtomic, writeBarrier, writeImageAtomic } from './memory.ts'
 import { Opcode, Scope } from './numbers.generated.ts'
 import { writeRayOperation } from './rays.ts'
@@ -21,8 +24,9 @@ const WRITERS = denseTable<(writer: Writer, instruction: Instruction) => void>(O
   [Op.Counter]: writeAccessChain,
   [Op.Resource]: writeHandle,
   [Op.ArrayLength]: writeArrayLength,
-  [Op.Load]: (writer, load) => writer.define(load, Opcode.Load, writer.id(load.operands[0])),
-  [Op.Store]: (writer, { operands }) => writer.code.emit(Opcode.Store, writer.id(operands[0]), writer.id(operands[1])),
+  [Op.Dereference]: writeDereference,
+  [Op.Load]: writeLoad,
+  [Op.Store]: writeStore,
   [Op.Atomic]: writeAtomic,
   [Op.ImageAtomic]: writeImageAtomic,
   [Op.Barrier]: (writer, { data }) => writeBarrier(writer, data as Barrier),
@@ -55,6 +59,7 @@ const WRITERS = denseTable<(writer: Writer, instruction: Instruction) => void>(O
   [Op.RayQueryGet]: writeRayOperation,
   [Op.ReadClock]: writeReadClock,
   [Op.Call]: writeCall,
+  [Op.Inline]: writeInline,
   [Op.Printf]: writePrintf,
   [Op.EmitVertex]: (writer, { data }) =>
     writeToStream(writer, data as number, Opcode.EmitVertex, Opcode.EmitStreamVertex),

@@ -4,6 +4,7 @@ import { Op } from '../../ir/ops.ts'
 import type { AtomicOperation, Barrier } from '../../ir/payloads.ts'
 import type { BufferType, ScalarType } from '../../ir/types.ts'
 import { storageClassOf } from './globals.ts'
+import { deviceScope } from './memory-access.ts'
 import { MemorySemantics, Opcode, Scope, StorageClass } from './numbers.generated.ts'
 import { declaredResource, flatIndex, handlePointer, markIfNonUniform } from './resources.ts'
 import { hasWorkgroups } from './survey.ts'
@@ -27,7 +28,7 @@ export function writeAccessChain(writer: Writer, pointer: Instruction): void {
     if (root.op === Op.Counter) code.add(writer.constants.uint(0))
     markIfNonUniform(writer, id, handle)
   } else {
-    code.emit(Opcode.AccessChain, types.pointer(storageClassOf(root.space), pointee), id, writer.id(root))
+    code.emit(Opcode.AccessChain, types.pointer(storageClassOf(root), pointee), id, writer.id(root))
   }
   addIndices(writer, pointer)
 }
@@ -62,10 +63,10 @@ const ATOMICS: Record<AtomicOperation, readonly [Opcode, Opcode]> = {
 export function writeAtomic(writer: Writer, instruction: Instruction): void {
   const [pointer] = instruction.operands
   const isShared = pointer.space === Space.Workgroup || pointer.space === Space.TaskPayload
-  if (!isShared && pointer.space !== Space.Buffer) {
+  if (!isShared && pointer.space !== Space.Buffer && pointer.space !== Space.Device) {
     writer.fail('bad-argument', "an atomic operation needs a writable resource or a 'groupshared' variable")
   }
-  writeAtomicOn(writer, instruction, writer.id(pointer), isShared ? Scope.Workgroup : Scope.Device, 1)
+  writeAtomicOn(writer, instruction, writer.id(pointer), isShared ? Scope.Workgroup : deviceScope(writer), 1)
 }
 
 export function writeImageAtomic(writer: Writer, instruction: Instruction): void {
@@ -80,7 +81,7 @@ export function writeImageAtomic(writer: Writer, instruction: Instruction): void
   const texel = writer.newId()
   writer.code.emit(Opcode.ImageTexelPointer, type, texel, image, writer.id(coordinate), writer.constants.uint(0))
   markIfNonUniform(writer, texel, handle)
-  writeAtomicOn(writer, instruction, texel, Scope.Device, 2)
+  writeAtomicOn(writer, instruction, texel, deviceScope(writer), 2)
 }
 
 function writeAtomicOn(writer: Writer, atomic: Instruction, pointer: number, scope: Scope, firstValue: number): void {
@@ -115,8 +116,10 @@ export function writeBarrier(writer: Writer, barrier: Barrier): void {
   }
   if (barrier.deviceMemory) {
     memory |= MemorySemantics.AcquireRelease | MemorySemantics.UniformMemory | MemorySemantics.ImageMemory
-    scope = Scope.Device
+    scope = deviceScope(writer)
   }
+  if (memory !== 0 && writer.survey.hasVulkanMemoryModel)
+    memory |= MemorySemantics.MakeAvailable | MemorySemantics.MakeVisible
   if (barrier.synchronizes && (hasWorkgroups(stage) || stage === 'hull')) {
     code.emit(Opcode.ControlBarrier, constants.uint(Scope.Workgroup), constants.uint(scope), constants.uint(memory))
   } else if (memory !== 0) {

@@ -37,6 +37,8 @@ export enum Opcode {
   SpecConstantTrue = 48,
   SpecConstantFalse = 49,
   SpecConstant = 50,
+  SpecConstantComposite = 51,
+  SpecConstantOp = 52,
   Function = 54,
   FunctionParameter = 55,
   FunctionEnd = 56,
@@ -79,6 +81,7 @@ export enum Opcode {
   UConvert = 113,
   SConvert = 114,
   FConvert = 115,
+  ConvertUToPtr = 120,
   Bitcast = 124,
   SNegate = 126,
   FNegate = 127,
@@ -179,6 +182,7 @@ export enum Opcode {
   ImageSparseDrefGather = 315,
   ImageSparseTexelsResident = 316,
   ImageSparseRead = 320,
+  ExecutionModeId = 331,
   DecorateId = 332,
   GroupNonUniformElect = 333,
   GroupNonUniformAll = 334,
@@ -227,6 +231,7 @@ export enum Opcode {
   DemoteToHelperInvocation = 5380,
   IsHelperInvocationEXT = 5381,
   DecorateString = 5632,
+  MemberDecorateString = 5633,
   RayQueryGetRayTMinKHR = 6016,
   RayQueryGetRayFlagsKHR = 6017,
   RayQueryGetIntersectionTKHR = 6018,
@@ -308,6 +313,7 @@ export enum Glsl {
 
 export enum AddressingModel {
   Logical = 0,
+  PhysicalStorageBuffer64 = 5348,
 }
 
 export enum Decoration {
@@ -397,8 +403,16 @@ export enum LoopControl {
   DontUnroll = 2,
 }
 
+export enum MemoryAccess {
+  Aligned = 2,
+  MakePointerAvailable = 8,
+  MakePointerVisible = 16,
+  NonPrivatePointer = 32,
+}
+
 export enum MemoryModel {
   GLSL450 = 1,
+  Vulkan = 3,
 }
 
 export enum MemorySemantics {
@@ -407,6 +421,8 @@ export enum MemorySemantics {
   UniformMemory = 64,
   WorkgroupMemory = 256,
   ImageMemory = 2048,
+  MakeAvailable = 8192,
+  MakeVisible = 16384,
 }
 
 export enum Scope {
@@ -414,6 +430,7 @@ export enum Scope {
   Workgroup = 2,
   Subgroup = 3,
   Invocation = 4,
+  QueueFamily = 5,
 }
 
 export enum SelectionControl {
@@ -443,6 +460,7 @@ export enum StorageClass {
   HitAttributeKHR = 5339,
   IncomingRayPayloadKHR = 5342,
   ShaderRecordBufferKHR = 5343,
+  PhysicalStorageBuffer = 5349,
   TaskPayloadWorkgroupEXT = 5402,
 }
 
@@ -528,6 +546,8 @@ export const CAPABILITIES = {
   UniformTexelBufferArrayNonUniformIndexing: [5311, 'SPV_EXT_descriptor_indexing', 5],
   StorageTexelBufferArrayNonUniformIndexing: [5312, 'SPV_EXT_descriptor_indexing', 5],
   RayTracingPositionFetchKHR: [5336, 'SPV_KHR_ray_tracing_position_fetch'],
+  VulkanMemoryModel: [5345, 'SPV_KHR_vulkan_memory_model', 5],
+  PhysicalStorageBufferAddresses: [5347, 'SPV_KHR_physical_storage_buffer', 5],
   ComputeDerivativeGroupLinearKHR: [5350, 'SPV_KHR_compute_shader_derivatives'],
   FragmentShaderSampleInterlockEXT: [5363, 'SPV_EXT_fragment_shader_interlock'],
   FragmentShaderShadingRateInterlockEXT: [5372, 'SPV_EXT_fragment_shader_interlock'],

@@ -1,6 +1,7 @@
 /** What opens a module. It is written last, once the code has shown what it needs. */
 import type { Stage } from '../../api/options.ts'
 import type { Capability } from './features.ts'
+import { requireInline, writeInlineModes } from './inline-requirements.ts'
 import {
   AddressingModel,
   CAPABILITIES,
@@ -10,6 +11,7 @@ import {
   Opcode,
 } from './numbers.generated.ts'
 import { hasWorkgroups } from './survey.ts'
+import { declareSpecializedSize, defaultWorkgroupSize } from './workgroup-size.ts'
 import type { Writer } from './writer.ts'
 
 const STAGES: Record<Stage, readonly [ExecutionModel, Capability]> = {
@@ -38,7 +40,8 @@ export function requireStage(writer: Writer): void {
   features.require('Shader')
   features.require(STAGES[module.stage][1])
   if (module.stage === 'fragment') modes.set('OriginUpperLeft', [])
-  if (hasWorkgroups(module.stage)) modes.set('LocalSize', module.workgroupSize ?? [1, 1, 1])
+  if (hasWorkgroups(module.stage)) modes.set('LocalSize', defaultWorkgroupSize(module))
+  declareSpecializedSize(writer)
   if (module.stage === 'geometry') modes.set('Invocations', [1])
   for (const { name, operands } of module.modes) modes.set(name, operands)
   const { ieeeStrict, denormals, maximalReconvergence } = writer.options
@@ -51,7 +54,10 @@ export function requireStage(writer: Writer): void {
 }
 
 export function requireModes(writer: Writer): void {
-  writer.at = writer.module.entry.at
+  const { entry, inline } = writer.module
+  writer.at = entry.at
+  if (inline !== undefined) requireInline(writer, inline)
+  if (writer.survey.hasVulkanMemoryModel) writer.features.require('VulkanMemoryModel')
   for (const name of writer.features.modes.keys()) requireMode(writer, name)
 }
 
@@ -60,6 +66,7 @@ export function writePreamble(writers: readonly Writer[]): void {
   const { features } = writer
   const [section] = writer.sections
   for (const capability of features.capabilities) section.emit(Opcode.Capability, CAPABILITIES[capability][0])
+  for (const number of features.otherCapabilities.values()) section.emit(Opcode.Capability, number)
   for (const extension of features.extensions) {
     section.emit(Opcode.Extension)
     section.addString(extension)
@@ -68,7 +75,11 @@ export function writePreamble(writers: readonly Writer[]): void {
     section.emit(Opcode.ExtInstImport, id)
     section.addString(name)
   }
-  section.emit(Opcode.MemoryModel, AddressingModel.Logical, MemoryModel.GLSL450)
+  section.emit(
+    Opcode.MemoryModel,
+    features.has('PhysicalStorageBufferAddresses') ? AddressingModel.PhysicalStorageBuffer64 : AddressingModel.Logical,
+    writer.survey.hasVulkanMemoryModel ? MemoryModel.Vulkan : MemoryModel.GLSL450,
+  )
   for (const each of writers) writeEntryPoint(each)
   for (const each of writers) writeModes(each)
 }
@@ -92,6 +103,8 @@ function writeModes(writer: Writer): void {
     section.emit(Opcode.ExecutionMode, writer.functionId(writer.module.entry), EXECUTION_MODES[name][0])
     for (const operand of operands) section.add(operand)
   }
+  const { inline } = writer.module
+  if (inline !== undefined) writeInlineModes(writer, section, inline)
 }
 
 function requireMode(writer: Writer, name: string): void {

@@ -4,6 +4,8 @@ import { isConstant, Op } from '../../ir/ops.ts'
 import { type BufferType, U32 } from '../../ir/types.ts'
 import type { Capability } from './features.ts'
 import { declareVariable } from './globals.ts'
+import { decorateInline } from './inline.ts'
+import { refuseWithVulkanMemoryModel } from './memory-access.ts'
 import { Decoration, Opcode, StorageClass } from './numbers.generated.ts'
 import { isRayStage } from './survey.ts'
 import type { Writer } from './writer.ts'
@@ -38,6 +40,19 @@ function indexingKind({ type, bufferKind }: Resource): keyof typeof INDEXING | u
   return type.isStorage ? 'storageImage' : 'sampledImage'
 }
 
+/** Whether descriptors of different types share a binding, as in a descriptor heap. */
+export function hasMutableDescriptors(resources: Iterable<Resource>): boolean {
+  const kinds = new Map<string, string | undefined>()
+  for (const resource of resources) {
+    if (!resource.dimensions.includes(0)) continue
+    const key = `${resource.point.set} ${resource.point.binding}`
+    const kind = indexingKind(resource)
+    if (kinds.has(key) && kinds.get(key) !== kind) return true
+    kinds.set(key, kind)
+  }
+  return false
+}
+
 export function declaredResource(writer: Writer, resource: Resource): DeclaredResource {
   let declared = writer.resources.get(resource)
   if (declared === undefined) writer.resources.set(resource, (declared = declareResource(writer, resource)))
@@ -63,6 +78,7 @@ function declareResource(writer: Writer, resource: Resource): DeclaredResource {
   if (type.kind === 'accelerationStructure' && !isRayStage(writer.module.stage)) features.require('RayQueryKHR')
   const variable = declareVariable(writer, resource.name, storage, whole)
   decorateResource(writer, variable, resource)
+  decorateInline(writer, variable, resource.decorations)
   return { variable, storage, element, image, sampledImage: 0 }
 }
 
@@ -107,7 +123,8 @@ function decorateResource(writer: Writer, variable: number, resource: Resource):
     writer.decorate(variable, Decoration.NonWritable)
   }
   if (resource.isWritable && (resource.isCoherent || resource.isRasterizerOrdered)) {
-    writer.decorate(variable, Decoration.Coherent)
+    if (type.kind === 'image') refuseWithVulkanMemoryModel(writer, 'a coherent texture')
+    if (!writer.survey.hasVulkanMemoryModel) writer.decorate(variable, Decoration.Coherent)
   }
 }
 
@@ -163,6 +180,8 @@ export function handlePointer(writer: Writer, handle: Instruction): number {
 
 /** A ray query is used through its pointer; any other handle is loaded. */
 export function writeHandle(writer: Writer, handle: Instruction): void {
+  // Only inline SPIR-V names a whole buffer, and it takes the pointer.
+  if (handle.type.kind === 'buffer') return
   const pointer = handlePointer(writer, handle)
   if (handle.type.kind === 'rayQuery') {
     writer.values.ids[handle.id] = pointer

@@ -1,6 +1,8 @@
 /** The decorations of inputs and outputs, and what those ask of the module. */
 import { type Instruction, Space, type StageBinding } from '../../ir/module.ts'
+import { findInCatalog } from '../../ir/spirv-catalog.ts'
 import type { Capability } from './features.ts'
+import { refuseWithVulkanMemoryModel } from './memory-access.ts'
 import { BUILTINS, Decoration } from './numbers.generated.ts'
 import { isRayStage } from './survey.ts'
 import type { Writer } from './writer.ts'
@@ -77,13 +79,16 @@ function decorateInterpolation(writer: Writer, id: number, binding: StageBinding
 
 function decorateBuiltin(writer: Writer, id: number, builtin: string): void {
   const { features } = writer
-  if (!Object.hasOwn(BUILTINS, builtin)) writer.fail('unsupported', `the builtin '${builtin}' is not supported`)
-  writer.decorate(id, Decoration.BuiltIn, BUILTINS[builtin])
+  const number = Object.hasOwn(BUILTINS, builtin) ? BUILTINS[builtin] : findInCatalog('builtin', builtin)?.number
+  if (number === undefined) writer.fail('unsupported', `the builtin '${builtin}' is not supported`)
+  writer.decorate(id, Decoration.BuiltIn, number)
   const capability = BUILTIN_CAPABILITIES[builtin] ?? capabilityForStage(writer, builtin)
   if (capability !== undefined) features.require(capability)
   if (builtin === 'FragDepth') features.modes.set('DepthReplacing', [])
   if (builtin === 'FragStencilRefEXT') features.modes.set('StencilRefReplacingEXT', [])
-  if (isVolatile(writer, builtin)) writer.decorate(id, Decoration.Volatile)
+  if (!isVolatile(writer, builtin)) return
+  refuseWithVulkanMemoryModel(writer, `the builtin '${builtin}'`)
+  writer.decorate(id, Decoration.Volatile)
 }
 
 function capabilityForStage({ module: { stage }, minor }: Writer, builtin: string): Capability | undefined {

@@ -5,6 +5,7 @@ import type { Instruction, Module, Resource } from '../../ir/module.ts'
 import { Op } from '../../ir/ops.ts'
 import { rootOf, visitByOp, visitorsByOp } from '../../ir/walk.ts'
 import { derivesAfterDiscard } from '../../passes/derivatives-after-discard.ts'
+import { inlineVersions, needsVulkanMemoryModel } from './inline-requirements.ts'
 import { isExtensionAllowed } from './target.ts'
 
 export interface Survey {
@@ -17,6 +18,8 @@ export interface Survey {
   discardCount: number
   needsInterlock: boolean
   hasStreams: boolean
+  hasVulkanMemoryModel: boolean
+  writesToAddresses: boolean
   /** The resources, and the counters, that something stores to. */
   readonly written: Set<Resource>
   /** The instructions that may need a feature of the device, depending on their types. */
@@ -43,11 +46,16 @@ export function surveyModule(module: Module, options: SpirvOptions): Survey {
     discardCount: 0,
     needsInterlock: false,
     hasStreams: false,
+    hasVulkanMemoryModel: module.inline !== undefined && needsVulkanMemoryModel(module.inline),
+    writesToAddresses: false,
     written: new Set(),
     featureUsers: [],
   }
   if (stage === 'mesh' || stage === 'amplification' || isRayStage(stage)) {
     raiseVersion(survey, 4, `the ${stage} stage`, entry.at)
+  }
+  for (const [minor, at] of module.inline === undefined ? [] : inlineVersions(module.inline)) {
+    raiseVersion(survey, minor, 'this inline SPIR-V', at)
   }
   for (const { binding, pointer } of module.globals) {
     if (binding === undefined) continue
@@ -68,6 +76,7 @@ export function surveyModule(module: Module, options: SpirvOptions): Survey {
 const NOTES = visitorsByOp<Survey>({
   [Op.Subgroup]: noteSubgroup,
   [Op.Store]: noteWrite,
+  [Op.Inline]: noteInline,
   [Op.ImageWrite]: noteWrite,
   [Op.Atomic]: noteAtomic,
   [Op.ImageAtomic]: noteAtomic,
@@ -87,9 +96,22 @@ function noteSubgroup(survey: Survey, instruction: Instruction): void {
   survey.featureUsers.push(instruction)
 }
 
-function noteWrite({ written }: Survey, { operands }: Instruction): void {
-  const root = rootOf(operands[0])
-  if (root.op === Op.Resource) written.add(root.data as Resource)
+function noteWrite(survey: Survey, { operands }: Instruction): void {
+  noteWriteTo(survey, rootOf(operands[0]))
+}
+
+/** Nothing is known of what it does, so it may write to whatever can be written. */
+function noteInline(survey: Survey, { operands }: Instruction): void {
+  for (const root of operands.map(rootOf)) {
+    const handle = root.op === Op.Contents ? root.operands[0] : root
+    if (handle.op !== Op.Resource || (handle.data as Resource).isWritable) noteWriteTo(survey, root)
+  }
+}
+
+function noteWriteTo(survey: Survey, root: Instruction): void {
+  const { written } = survey
+  if (root.op === Op.Dereference) survey.writesToAddresses = true
+  else if (root.op === Op.Resource) written.add(root.data as Resource)
   else if (root.op === Op.Contents) written.add(root.operands[0].data as Resource)
   else if (root.op === Op.Counter) written.add((root.operands[0].data as Resource).counter!)
 }

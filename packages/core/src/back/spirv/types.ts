@@ -9,6 +9,7 @@ import {
   type Type,
 } from '../../ir/types.ts'
 import type { Capability } from './features.ts'
+import { declareInlineType, decorateInline } from './inline.ts'
 import { Decoration, Dim, IMAGE_FORMATS, Opcode, type StorageClass } from './numbers.generated.ts'
 import type { Writer } from './writer.ts'
 
@@ -83,7 +84,7 @@ export class TypeWriter {
     )
   }
 
-  image(resource: Resource): number {
+  image(resource: Pick<Resource, 'type' | 'format'>): number {
     const type = resource.type as ImageType
     const { dimension, isArrayed, isMultisampled, isStorage, texel } = type
     const formatName = (isStorage || dimension === 'buffer') && resource.format ? resource.format : 'Unknown'
@@ -119,7 +120,7 @@ export class TypeWriter {
     return holds
   }
 
-  private intern(key: string, declare: () => number, known = this.others): number {
+  intern(key: string, declare: () => number, known = this.others): number {
     let id = known.get(key)
     if (id === undefined) known.set(key, (id = declare()))
     return id
@@ -154,6 +155,8 @@ export class TypeWriter {
       }
       case 'struct':
         return this.declareStruct(type)
+      case 'inline':
+        return declareInlineType(this.writer, type)
       case 'sampler':
         return this.unique(Opcode.TypeSampler)
       case 'accelerationStructure':
@@ -205,6 +208,7 @@ export class TypeWriter {
     for (let i = 0; i < members.length; i++) {
       const { offset, matrixStride, rowMajor } = members[i]
       decorations.emit(Opcode.MemberDecorate, id, i, Decoration.Offset, offset)
+      decorateInline(this.writer, id, members[i].decorations, i)
       if (matrixStride === 0) continue
       decorations.emit(Opcode.MemberDecorate, id, i, Decoration.MatrixStride, matrixStride)
       decorations.emit(Opcode.MemberDecorate, id, i, rowMajor ? Decoration.RowMajor : Decoration.ColMajor)

@@ -4,7 +4,7 @@ import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Position } from '../../diagnostics/span.ts'
 import type { Global, Instruction, IrFunction, Module, Resource } from '../../ir/module.ts'
 import { isConstant, Op } from '../../ir/ops.ts'
-import type { Type } from '../../ir/types.ts'
+import type { StructType, Type } from '../../ir/types.ts'
 import { ConstantWriter } from './constants.ts'
 import { DebugInfo } from './debug-info.ts'
 import { Features } from './features.ts'
@@ -47,6 +47,8 @@ export class Writer {
   readonly types: TypeWriter
   readonly constants: ConstantWriter
   readonly resources = new Map<Resource, DeclaredResource>()
+  /** The blocks that device addresses point to. */
+  readonly addressedBlocks = new Set<StructType>()
   readonly functions = new Map<IrFunction, number>()
   readonly instructionSets: Map<string, number>
   /** The variables that the entry point lists. */

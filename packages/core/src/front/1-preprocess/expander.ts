@@ -5,6 +5,7 @@ import type { Context } from './context.ts'
 import { quote } from './literals.ts'
 import { type Expansion, type LooseToken, looseToken, useStart } from './locations.ts'
 import { type Macro, type MacroTable, nameOf } from './macros.ts'
+import { hasFeature } from './predefined.ts'
 import type { ParameterList } from './scanned-file.ts'
 import { substitute, withSpacing } from './substitute.ts'
 import { Token } from './token.ts'
@@ -198,6 +199,10 @@ export class Expander {
     } else if (name.text === '__LINE__') {
       const place = context.stream.locations.place(useStart(name))
       text = String(place.line + place.lineShift)
+    } else if (name.text === '__has_feature' && this.nextIsLeftParen()) {
+      const [, feature, close] = [0, 1, 2].map(() => this.readArgumentToken(name))
+      if (close.kind !== Token.RightParen) context.fail('bad-directive', "'__has_feature' takes one name", name)
+      text = hasFeature(feature.text) ? '1' : '0'
     } else if (name.text === '__FILE__') {
       kind = Token.String
       text = quote(portableName(context.stream.locations.place(useStart(name))))

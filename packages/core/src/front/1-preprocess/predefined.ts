@@ -63,6 +63,12 @@ export function isComputedMacro(name: string): boolean {
     name === '__FILE__' ||
     name === '__COUNTER__' ||
     name === '__has_include' ||
+    name === '__has_feature' ||
     name === '_Pragma'
   )
+}
+
+/** The answer of `__has_feature`. */
+export function hasFeature(name: string): boolean {
+  return name === 'hlsl_vk_buffer_pointer'
 }

@@ -1,7 +1,7 @@
 import { Modifier } from '../../hlsl/types/modifiers.ts'
 import { Token } from '../1-preprocess/token.ts'
 import { parseAnnotations } from './annotations.ts'
-import { addAttribute, type DeclarationHead } from './attributes.ts'
+import { addAttribute, type DeclarationHead, parseAttributesInto } from './attributes.ts'
 import { parseEffectDeclaration } from './effects.ts'
 import { parseValue } from './expressions.ts'
 import { refuseForeignDeclaration } from './foreign.ts'
@@ -13,9 +13,9 @@ import { isAccessSpecifier } from './records.ts'
 import { parseItems } from './recovery.ts'
 import { Meaning, VALUE } from './scopes.ts'
 import type {
+  AttributeSyntax,
   BufferBlockSyntax,
   Declaration,
-  Name,
   NamespaceSyntax,
   StaticAssertSyntax,
   TypedefSyntax,
@@ -75,7 +75,7 @@ export function parseDeclaration(p: Parser, before: DeclarationHead | undefined)
     case Token.Namespace:
       return p.kinds[p.at + 2] === Token.Equal ? parseNamespaceAlias(p) : parseNamespace(p, p.at++)
     case Token.Using:
-      return parseUsing(p)
+      return parseUsing(p, head.attributes)
     case Token.StaticAssert:
       return parseStaticAssert(p)
     case Token.Operator: {
@@ -151,10 +151,12 @@ function parseNamespaceAlias(p: Parser): UsingSyntax {
   return { kind: 'using', start, end: p.endStatement(), isNamespace: true, name, alias }
 }
 
-export function parseUsing(p: Parser): UsingSyntax | TypedefSyntax {
+export function parseUsing(p: Parser, attributes: readonly AttributeSyntax[]): UsingSyntax | TypedefSyntax {
   const { scopes } = p
   const start = p.at++
-  if (p.kinds[p.at + 1] === Token.Equal) return parseAlias(p, start, parseSimpleName(p, 'a name'))
+  const next = p.kinds[p.at + 1]
+  if (next === Token.Equal || next === Token.LeftBracket)
+    return parseAlias(p, { start, attributes, modifiers: Modifier.None })
   const isNamespace = p.accept(Token.Namespace)
   p.accept(Token.Typename)
   const name = parseName(p, NameUse.Type)
@@ -166,15 +168,18 @@ export function parseUsing(p: Parser): UsingSyntax | TypedefSyntax {
   return { kind: 'using', start, end: p.endStatement(), isNamespace, name, alias: undefined }
 }
 
-function parseAlias(p: Parser, start: number, name: Name): TypedefSyntax {
+function parseAlias(p: Parser, head: DeclarationHead): TypedefSyntax {
   const { templateOwner } = p
   p.templateOwner = undefined
-  p.at++
+  const name = parseSimpleName(p, 'a name')
+  parseAttributesInto(p, head)
+  p.expect(Token.Equal)
   const type = parseTypeAlone(p)
   const entry = aliasEntry(p, type, templateOwner === undefined ? Meaning.Type : Meaning.TypeTemplate)
   const { names } = templateOwner ?? p.scopes.own()
   names.set(name.text, entry)
-  return { kind: 'typedef', start, end: p.endStatement(), type, declarators: [aliasDeclarator(name, NONE)] }
+  const { start, attributes } = head
+  return { kind: 'typedef', start, end: p.endStatement(), attributes, type, declarators: [aliasDeclarator(name, NONE)] }
 }
 
 export function parseStaticAssert(p: Parser): StaticAssertSyntax {

@@ -15,10 +15,11 @@ import type {
   BlockSyntax,
   ConditionSyntax,
   Expression,
+  ExpressionStatementSyntax,
   IfSyntax,
   LoopSyntax,
-  Statement,
   Name,
+  Statement,
   TypeSyntax,
 } from './syntax.ts'
 import { parseHead, parseType } from './types.ts'
@@ -85,7 +86,7 @@ export function parseStatement(p: Parser): Statement {
     case Token.Semicolon:
       return { kind: 'block', start, end: p.at++, statements: [] }
     case Token.Using:
-      return parseUsing(p)
+      return parseUsing(p, attributes)
     case Token.StaticAssert:
       return parseStaticAssert(p)
     case Token.Case:
@@ -102,7 +103,9 @@ export function parseStatement(p: Parser): Statement {
     case Token.Template:
       return p.abandon('syntax', `'${p.texts[p.at]}' cannot stand within a function`, p.at)
     default:
-      if (kind !== Token.Typedef && !startsDeclaration(p)) return parseExpressionStatement(p)
+      if (kind !== Token.Typedef && !startsDeclaration(p)) {
+        return attributes.length === 0 ? parseExpressionStatement(p) : { ...parseExpressionStatement(p), attributes }
+      }
       // The attributes are the declaration's, so they are read again as a part of it.
       p.at = start
       return parseLocalDeclaration(p)
@@ -120,7 +123,7 @@ function parseSimpleStatement(p: Parser): Statement {
   return startsDeclaration(p) ? parseLocalDeclaration(p) : parseExpressionStatement(p)
 }
 
-function parseExpressionStatement(p: Parser): Statement {
+function parseExpressionStatement(p: Parser): ExpressionStatementSyntax {
   const start = p.at
   const expression = parseFullExpression(p)
   return { kind: 'expression', start, end: p.endStatement(), expression }

@@ -126,6 +126,7 @@ export interface EnumSyntax extends Span {
 /** `typedef T a, b[2];`, and `using a = T;` with one declarator. */
 export interface TypedefSyntax extends Span {
   kind: 'typedef'
+  attributes: readonly AttributeSyntax[]
   type: TypeSyntax
   declarators: Declarator[]
 }
@@ -335,6 +336,7 @@ export interface BlockSyntax extends Span {
 export interface ExpressionStatementSyntax extends Span {
   kind: 'expression'
   expression: Expression
+  attributes?: readonly AttributeSyntax[]
 }
 
 /** `if (int n = f())` declares its condition. */

@@ -101,7 +101,14 @@ export function parseTypedef(p: Parser, before: DeclarationHead): TypedefSyntax 
     declarators.push(aliasDeclarator(name, parseArraySizes(p)))
     p.scopes.own().names.set(name.text, entry)
   } while (p.accept(Token.Comma))
-  return { kind: 'typedef', start: before.start, end: p.endStatement(), type, declarators }
+  return {
+    kind: 'typedef',
+    start: before.start,
+    end: p.endStatement(),
+    attributes: before.attributes,
+    type,
+    declarators,
+  }
 }
 
 export function aliasDeclarator(name: Name, arraySizes: Declarator['arraySizes']): Declarator {

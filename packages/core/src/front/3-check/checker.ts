@@ -4,12 +4,13 @@ import type { ErrorCode, WarningCode } from '../../diagnostics/codes.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Note, Position, Span, Where } from '../../diagnostics/span.ts'
 import { type Dialect, dialectOf } from '../../hlsl/dialect.ts'
-import { type EnumType, ERROR, type StructType, type Type } from '../../hlsl/types/types.ts'
+import { type EnumType, ERROR, type StructType } from '../../hlsl/types/types.ts'
 import type { EffectObjectSyntax } from '../2-parse/effect-syntax.ts'
 import type { PendingBody } from './declarations/bodies.ts'
 import { DefaultArguments } from './declarations/default-arguments.ts'
 import { type FunctionEntry, type QualifiedType, Scope, type Template, type TemplateValue } from './scope.ts'
 import type { BufferBlock, ConstantEvaluator, ErrorExpression, FunctionDefinition, Program, Variable } from './tree.ts'
+import type { SpirvTypes } from './vulkan/spirv-types.ts'
 
 /** Where a template was asked for, and from within which other. */
 export interface Instantiation {
@@ -30,6 +31,7 @@ export class Checker {
     blocks: [],
     functions: [],
     namedStages: new Map(),
+    coherentTypes: [],
     techniques: new Map(),
     variableCount: 0,
   }
@@ -53,7 +55,15 @@ export class Checker {
   readonly templateOrigins = new Map<StructType, { template: Template; values: TemplateValue[] }>()
   /** The scalars, vectors and matrices that the shader has named. */
   readonly numericTypes = new Map<string, QualifiedType>()
-  readonly typeNumbers = new Map<Type | Template, number>()
+  readonly typeNumbers = new Map<object, number>()
+  /** The arrays that the descriptor heaps are seen as, by their types. */
+  readonly heapViews = new Map<string, Variable>()
+  readonly spirvTypes: SpirvTypes = {
+    instances: new Map(),
+    arguments: new Map(),
+    constants: new Map(),
+    defined: new Map(),
+  }
   /** Bodies that wait for their struct to be complete, or for the end of the declaration that called them. */
   readonly pendingBodies: PendingBody[] = []
   /** The functions of included files that nothing had called when they were defined, in order. */

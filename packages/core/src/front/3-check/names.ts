@@ -2,6 +2,7 @@
 import type { Span } from '../../diagnostics/span.ts'
 import { didYouMean } from '../../diagnostics/suggest.ts'
 import { intrinsicNames } from '../../hlsl/builtins/index.ts'
+import { isHeapName } from '../../hlsl/types/heaps.ts'
 import { builtinTypeNames } from '../../hlsl/types/names.ts'
 import type { EnumType, StructType } from '../../hlsl/types/types.ts'
 import type { Name } from '../2-parse/syntax.ts'
@@ -68,11 +69,6 @@ export function spell({ qualifier, text }: Name): string {
   return `${qualifier === 'global' ? '' : spell(qualifier)}::${text}`
 }
 
-const UNSUPPORTED_NAMES: Record<string, string> = {
-  ResourceDescriptorHeap: 'descriptor heaps',
-  SamplerDescriptorHeap: 'descriptor heaps',
-}
-
 const UNKNOWN = {
   value: { code: 'undeclared-name', wording: 'undeclared name' },
   function: { code: 'unknown-function', wording: 'unknown function' },
@@ -80,9 +76,7 @@ const UNKNOWN = {
 } as const
 
 export function reportUnknown(checker: Checker, name: Name, role: keyof typeof UNKNOWN): ErrorExpression {
-  if (Object.hasOwn(UNSUPPORTED_NAMES, name.text)) {
-    return checker.error('unsupported', `${UNSUPPORTED_NAMES[name.text]} are not supported yet`, name)
-  }
+  if (isHeapName(name.text)) return checker.error('bad-operand', `'${name.text}' can only be indexed`, name)
   const { code, wording } = UNKNOWN[role]
   const hint = foreignHint(name.text) ?? didYouMean(name.text, candidates(checker, name, role))
   return checker.error(code, `${wording} '${spell(name)}'${hint}`, name)

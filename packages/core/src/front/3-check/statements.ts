@@ -5,7 +5,7 @@ import { toScalar } from '../../ir/scalars.ts'
 import { emptyList } from '../../lists.ts'
 import type * as syntax from '../2-parse/syntax.ts'
 import type { Checker } from './checker.ts'
-import { checkHint, checkUnrollCount } from './declarations/attributes.ts'
+import { checkAttributes, checkHint, checkUnrollCount } from './declarations/attributes.ts'
 import { checkDeclaration } from './declarations/declarations.ts'
 import { declareVariables } from './declarations/variables.ts'
 import { coerce, coerceCondition } from './expressions/coerce.ts'
@@ -14,6 +14,7 @@ import { checkExpression } from './expressions/expressions.ts'
 import { checkInitializer } from './expressions/initializers.ts'
 import { findValue, Scope } from './scope.ts'
 import type { BlockStatement, ControlHint, Expression, Statement, SwitchCase } from './tree.ts'
+import { withRequirements } from './vulkan/attributes.ts'
 
 const BRANCH_HINTS: readonly ControlHint[] = ['flatten', 'branch']
 const LOOP_HINTS: readonly ControlHint[] = ['unroll', 'loop']
@@ -49,7 +50,10 @@ function checkStatement(checker: Checker, node: syntax.Statement): Statement {
 }
 
 function checkExpressionStatement(checker: Checker, node: syntax.ExpressionStatementSyntax): Statement {
-  return { kind: 'expression', start: node.start, end: node.end, expression: checkExpression(checker, node.expression) }
+  let expression = checkExpression(checker, node.expression)
+  if (node.attributes !== undefined)
+    expression = withRequirements(checkAttributes(checker, node.attributes), expression)
+  return { kind: 'expression', start: node.start, end: node.end, expression }
 }
 
 function checkVariables(checker: Checker, node: syntax.VariablesSyntax): Statement {

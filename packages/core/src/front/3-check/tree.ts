@@ -9,7 +9,15 @@ import type { Note, Position, Span } from '../../diagnostics/span.ts'
 import type { ResolvedBuiltin } from '../../hlsl/builtins/builtin.ts'
 import type { Register } from '../../hlsl/types/annotations.ts'
 import type { NumericType } from '../../hlsl/types/numeric.ts'
-import type { Attribute, Declared, Field, StructType, Type } from '../../hlsl/types/types.ts'
+import {
+  type Attribute,
+  type Declared,
+  type Field,
+  findAttribute,
+  type StructType,
+  type Type,
+} from '../../hlsl/types/types.ts'
+import { KnownStorageClass } from '../../ir/inline-spirv.ts'
 import type { ArithmeticOperator, ComparisonOperator } from '../2-parse/syntax.ts'
 
 export interface Program {
@@ -23,6 +31,8 @@ export interface Program {
   readonly namedStages: Map<string, Stage>
   /** By name, in order of declaration. */
   readonly techniques: Map<string, CheckedTechnique>
+  /** The objects that anything is declared `globallycoherent` with. All of that type from a descriptor heap are too. */
+  readonly coherentTypes: Type[]
   /** One more than the highest id of a variable. */
   variableCount: number
 }
@@ -35,6 +45,8 @@ export type Storage =
   | 'groupshared'
   /** Set by the application: loose, or in a `cbuffer` or `tbuffer`. Resources, and structs that hold them, are too. */
   | 'uniform'
+  /** A descriptor heap, as an unbounded array of one type. The source has no declaration of it. */
+  | 'heap'
   | 'pushConstant'
   | 'shaderRecord'
   | 'specConstant'
@@ -181,7 +193,7 @@ export interface SubscriptExpression extends Typed {
   readonly level: Expression | undefined
 }
 
-/** The `T` of a `ConstantBuffer<T>` or `TextureBuffer<T>`. */
+/** The `T` of a `ConstantBuffer<T>` or `TextureBuffer<T>`, or what a `vk::BufferPointer<T>` points to. */
 export interface ContentsExpression extends Typed {
   readonly kind: 'contents'
   readonly object: Expression
@@ -363,3 +375,9 @@ export type Statement =
   | SwitchStatement
   | ReturnStatement
   | JumpStatement
+
+/** Whether a variable of the storage `builtin` is written by the shader, not read. */
+export function isBuiltinOutput(variable: Variable): boolean {
+  const storageClass = findAttribute(variable, 'vk::ext_storage_class')?.arguments[0]
+  return storageClass === KnownStorageClass.Output || findAttribute(variable, 'vk::ext_builtin_output') !== undefined
+}

@@ -106,5 +106,8 @@ export function reflectInterface(
   }
   reflectUniforms(resources, readMembers, reflected)
   if (stage.workgroupSize !== undefined) reflection.workgroupSize = stage.workgroupSize
+  if (stage.workgroupConstants !== undefined) {
+    reflection.workgroupSizeConstants = stage.workgroupConstants.map((constant) => constant?.name ?? null)
+  }
   return { reflection, reflected }
 }

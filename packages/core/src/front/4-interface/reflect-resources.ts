@@ -19,6 +19,7 @@ import type { BindingPoint } from '../../ir/module.ts'
 import { plainScalar } from '../3-check/expressions/plain-values.ts'
 import type { Program, Variable } from '../3-check/tree.ts'
 import type { Descriptor } from './bindings/descriptors.ts'
+import { heapKindOf } from './bindings/heaps.ts'
 import { hasImageFormat, imageFormatOf } from './image-formats.ts'
 import {
   bufferLayoutOf,
@@ -43,6 +44,7 @@ export function reflectDescriptor(descriptor: Descriptor, options: CompileOption
   }
   const layout = isCounter ? { type: 'int', size: 4 } : reflectBuffer(declaration, options)
   if (layout !== undefined) reflected.layout = layout
+  if (declaration.isHeapView) reflected.heap = heapKindOf(descriptor)
   if (hasImageFormat(type)) reflected.format = imageFormatOf(declaration, false, options, reporter)
   if (!isCounter) addHints(reflected, declaration)
   return reflected

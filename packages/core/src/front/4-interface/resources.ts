@@ -20,6 +20,7 @@ import {
   holdsObjects,
   innermost,
   type ObjectType,
+  sameType,
   type StructType,
   type Type,
   typeName,
@@ -48,6 +49,8 @@ export interface ResourceDeclaration extends Span {
   /** Those of the variable or the block that it is the whole of. */
   readonly semantic?: Semantic
   readonly hints?: UniformHints
+  /** A descriptor heap, as an array of one type. All the views of a heap share its binding. */
+  readonly isHeapView?: boolean
   readonly point: BindingPoint
   /** For the hidden counter of a structured buffer that is written. */
   readonly counterPoint: BindingPoint | undefined
@@ -78,6 +81,7 @@ export function planResources(
     const { storage, block } = variable
     if (storage === 'pushConstant' || storage === 'shaderRecord') planner.addSpecialBlock(variable, storage)
     else if (storage === 'uniform') planner.addUniform(variable, block)
+    else if (storage === 'heap') planner.addHeapView(variable, program.coherentTypes)
   }
   for (const parameter of suppliedParametersOf(entry)) planner.addUniform(parameter, undefined)
   return planner.finish()
@@ -144,6 +148,18 @@ class Planner {
     this.plan.nodes.set(variable, { kind: 'resource', declaration })
   }
 
+  addHeapView(variable: Variable, coherentTypes: readonly Type[]): void {
+    const type = innermost(variable.type) as ObjectType
+    const declaration: ResourceDeclaration = {
+      ...declare(variable.name, type, typeName(type), 'descriptor', variable),
+      dimensions: [0],
+      modifiers: coherentTypes.some((other) => sameType(other, type)) ? Modifier.GloballyCoherent : Modifier.None,
+      isHeapView: true,
+    }
+    this.plan.declarations.push(declaration)
+    this.plan.nodes.set(variable, { kind: 'resource', declaration })
+  }
+
   private split(
     part: Declared,
     name: string,
@@ -199,6 +215,10 @@ class Planner {
   private addData(declared: Declared, source: BufferBlock | undefined): UniformNode {
     if (declared.type.kind === 'array' && declared.type.length === 0) {
       this.reporter.fail('bad-type', `'${declared.name}' is plain data, so it cannot be unbounded`, declared)
+    }
+    const leaf = innermost(declared.type)
+    if (leaf.kind === 'spirv' && leaf.size === 0) {
+      this.reporter.fail('bad-type', `the application cannot supply a '${leaf.name}'; declare it 'static'`, declared)
     }
     const block = this.blocks.get(source) ?? this.addBlock(source, declared)
     if (source !== undefined)

@@ -9,6 +9,7 @@ import { emptyList, setAt } from '../../lists.ts'
 import type { BuiltinCallExpression, CallExpression, FunctionDefinition, Variable } from '../3-check/tree.ts'
 import { lowerPlace, lowerValue } from './expressions.ts'
 import { allParameters, isEmptyValue, type Passing } from './functions.ts'
+import { isInlineFunction, lowerInlineCall } from './inline-spirv.ts'
 import { lowerInputRead, readsInput } from './input-reads.ts'
 import type { Lowering } from './lowering.ts'
 import { PointerPlace, SpecializingPlace } from './places/basic-places.ts'
@@ -16,6 +17,7 @@ import { type Reference, referenceTo } from './references.ts'
 
 export function lowerCall(context: Lowering, call: CallExpression): Instruction | undefined {
   const { callee } = call
+  if (callee.attributes.length > 0 && isInlineFunction(callee)) return lowerInlineCall(context, call)
   const object = call.object && lowerPlace(context, call.object)
   const places = call.arguments.map((argument, i) => {
     const parameter = callee.parameters[i]

@@ -10,6 +10,7 @@ import { mapList } from '../../lists.ts'
 import type {
   CommaExpression,
   ConstructExpression,
+  ContentsExpression,
   ConvertExpression,
   Expression,
   FieldExpression,
@@ -21,7 +22,7 @@ import { lowerBuiltinCall, lowerCall } from './calls.ts'
 import type { Lowering } from './lowering.ts'
 import { assign, increment, lowerBinary, lowerConditional, lowerShortCircuit, lowerUnary } from './operators.ts'
 import { swizzlePlace, swizzleValue } from './places/swizzle-place.ts'
-import { notePrecision, placeOfVariable } from './variables.ts'
+import { noteDeclaration, placeOfVariable } from './variables.ts'
 
 type Rules<Result> = { [Node in Expression as Node['kind']]: (context: Lowering, node: Node) => Result }
 
@@ -97,7 +98,7 @@ const PLACE_RULES: Partial<Rules<Place>> = {
   swizzle: (context, { object, components }) => swizzlePlace(lowerPlace(context, object), components),
   index: (context, { object, index }) => lowerPlace(context, object).element(lowerValue(context, index)),
   subscript: lowerSubscript,
-  contents: (context, { object }) => lowerPlace(context, object),
+  contents: contentsPlace,
   assignment: (context, node) => assign(context, node).target,
   increment: (context, node) => (node.isPrefix ? increment(context, node).target : valuePlace(context, node)),
 }
@@ -117,8 +118,15 @@ function variablePlace(context: Lowering, { variable, start }: VariableExpressio
 }
 
 function fieldPlace(context: Lowering, { object, field }: FieldExpression): Place {
-  notePrecision(context, field)
+  noteDeclaration(context, field)
   return lowerPlace(context, object).field(field)
+}
+
+function contentsPlace(context: Lowering, { object, start }: ContentsExpression): Place {
+  if (object.type.kind !== 'pointer') return lowerPlace(context, object)
+  const address = lowerValue(context, object)
+  context.builder.at = start
+  return context.places.bufferElement(address, object.type.target, context.builder.constants.int(0))
 }
 
 function lowerSwizzle(context: Lowering, { object, components }: SwizzleExpression): Instruction {

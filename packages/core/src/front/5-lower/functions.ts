@@ -10,7 +10,7 @@ import type { FunctionDefinition, Variable } from '../3-check/tree.ts'
 import type { Lowering } from './lowering.ts'
 import { followReference, type Reference } from './references.ts'
 import { isEnded, lowerStatement } from './statements.ts'
-import { bindLocal, initializeStatic, notePrecision, placeOfVariable } from './variables.ts'
+import { bindLocal, initializeStatic, noteDeclaration, placeOfVariable } from './variables.ts'
 
 export type Passing = 'value' | 'pointer' | Reference
 
@@ -106,11 +106,11 @@ export class FunctionLowering {
     this.callees = callees
     builder.block = lowered.body
     builder.at = definition.start
-    notePrecision(context, definition.result)
+    noteDeclaration(context, definition.result)
     let next = 0
     allParameters(definition).forEach((variable, i) => {
       const passing = passings[i]
-      notePrecision(context, variable)
+      noteDeclaration(context, variable)
       if (passing === 'value' && isEmptyValue(variable)) {
         return void (context.variablePlaces[variable.id] = context.places.temporary(variable.type, variable.name))
       }

@@ -36,7 +36,15 @@ export function createEvaluator(options: CompileOptions, reporter: Reporter): Co
   let context: Lowering | undefined
   return (expression) => {
     context ??= new Lowering(
-      { globals: [], blocks: [], functions: [], namedStages: new Map(), techniques: new Map(), variableCount: 0 },
+      {
+        globals: [],
+        blocks: [],
+        functions: [],
+        coherentTypes: [],
+        namedStages: new Map(),
+        techniques: new Map(),
+        variableCount: 0,
+      },
       'compute',
       PLAIN_LOWERING,
       options,

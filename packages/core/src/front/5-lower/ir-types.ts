@@ -1,11 +1,23 @@
 /** Maps HLSL's types to the IR's. A type has one form as a value, and another, with a layout, within a buffer. */
 import type { CompileOptions } from '../../api/options.ts'
+import type { EmitContext } from '../../hlsl/emit/context.ts'
+import { addRequirements, decorationsOf, useNumbered } from '../../hlsl/emit/inline-spirv.ts'
 import { hasRows } from '../../hlsl/emit/values.ts'
+import { isHeapEntry } from '../../hlsl/types/heaps.ts'
 import { isOneVector, type MemoryLayout, vectorCount } from '../../hlsl/types/layout.ts'
 import { NUMERIC_TYPE_BOUND, type NumericType } from '../../hlsl/types/numeric.ts'
 import { isBlockObject } from '../../hlsl/types/objects.ts'
 import { sampledScalarOf } from '../../hlsl/types/texels.ts'
-import { numericOf, type ObjectType, type StructType, type Type } from '../../hlsl/types/types.ts'
+import {
+  type Field,
+  numericOf,
+  type ObjectType,
+  plainObject,
+  type SpirvType,
+  type StructType,
+  type Type,
+} from '../../hlsl/types/types.ts'
+import { KnownOpcode, KnownStorageClass } from '../../ir/inline-spirv.ts'
 import * as ir from '../../ir/types.ts'
 import { objectTable } from '../../lists.ts'
 import { bufferLayoutOf } from '../4-interface/resources.ts'
@@ -42,6 +54,8 @@ export function isStoredAsVectors(layout: MemoryLayout, type: NumericType): bool
   return type.class !== 'float' || (layout.rowMajor && layout.size < type.rows * layout.stride)
 }
 
+const LAID_OUT = [KnownStorageClass.PhysicalStorageBuffer, KnownStorageClass.StorageBuffer]
+
 interface StoredStruct {
   readonly type: ir.StructType
   /** By slot, its index among the members. One that takes no bytes has none, since Vulkan cannot lay it out. */
@@ -49,6 +63,7 @@ interface StoredStruct {
 }
 
 export class TypeLowering {
+  private readonly context: EmitContext
   private readonly table: ir.TypeTable
   private readonly options: CompileOptions
   private readonly structs = new Map<StructType, ir.StructType>()
@@ -57,9 +72,10 @@ export class TypeLowering {
   private readonly bufferLayouts = new Map<ObjectType, MemoryLayout>()
   private readonly handles = new Map<ObjectType, ir.HandleType>()
 
-  constructor(table: ir.TypeTable, options: CompileOptions) {
-    this.table = table
-    this.options = options
+  constructor(context: EmitContext) {
+    this.context = context
+    this.table = context.module.types
+    this.options = context.options
   }
 
   value(type: Type): ir.Type {
@@ -72,8 +88,12 @@ export class TypeLowering {
       case 'array':
         return this.table.array(this.value(type.element), type.length)
       case 'enum':
+      case 'pointer':
         return scalarType(type.underlying)
+      case 'spirv':
+        return this.inline(type)
       case 'object':
+        if (isHeapEntry(type)) return ir.U32
         return isBlockObject(type.traits) ? this.value(type.element) : this.handle(type)
       default:
         return ir.VOID
@@ -85,6 +105,24 @@ export class TypeLowering {
     if (!hasRows(type)) return ir.vectorOf(scalar, type.size)
     const row = ir.vectorOf(scalar, type.columns) as ir.VectorType
     return type.class === 'float' ? ir.matrixOf(row, type.rows) : this.table.array(row, type.rows)
+  }
+
+  private inline({ opcode, operands, size, attributes }: SpirvType): ir.Type {
+    const { context } = this
+    useNumbered(context, 'opcode', opcode, context.builder.at)
+    addRequirements(context, attributes)
+    const [first] = operands
+    const storageClass = opcode === KnownOpcode.TypePointer && first?.kind === 'literal' ? first.value : undefined
+    const lowered = operands.map((operand) => {
+      if ('value' in operand) return { ...operand, type: scalarType(operand.type) }
+      return LAID_OUT.includes(storageClass as KnownStorageClass) ? this.inMemory(operand) : this.value(operand)
+    })
+    return this.table.inline(opcode, lowered, size)
+  }
+
+  /** As it is stored in a structured buffer. */
+  inMemory(element: Type): ir.Type {
+    return this.stored(this.bufferLayout({ ...plainObject('RWStructuredBuffer'), element }).element!)
   }
 
   private struct(type: StructType): ir.StructType {
@@ -156,12 +194,17 @@ export class TypeLowering {
     if (stored === undefined) {
       const members: ir.StructMember[] = []
       const indices = layout.members.map(({ field, offset, layout: own }) =>
-        own.size === 0 ? -1 : members.push(this.storedMember(field.name, offset, own)) - 1,
+        own.size === 0 ? -1 : members.push(this.storedField(field, offset, own)) - 1,
       )
       stored = { type: this.table.struct((layout.type as StructType).name, members, true), indices }
       this.storedStructs.set(layout, stored)
     }
     return stored
+  }
+
+  private storedField({ name, attributes }: Field, offset: number, layout: MemoryLayout): ir.StructMember {
+    const member = this.storedMember(name, offset, layout)
+    return attributes.length === 0 ? member : { ...member, decorations: decorationsOf(this.context, attributes) }
   }
 
   private storedMember(name: string, offset: number, layout: MemoryLayout): ir.StructMember {
@@ -177,6 +220,7 @@ export class TypeLowering {
     const { type } = layout
     if (type.kind === 'struct') return this.storedStruct(layout).type
     if (type.kind === 'array') return this.table.array(this.stored(layout.element!), type.length, layout.stride)
+    if (type.kind === 'spirv') return this.value(type)
     const numeric = numericOf(type)!
     const scalar = storedScalarType(numeric)
     if (!isStoredAsVectors(layout, numeric))

@@ -53,7 +53,7 @@ export class Lowering implements EmitContext {
     this.variablePlaces = objectTable(program.variableCount)
     this.module = new Module(stage)
     this.builder = new Builder(this.module)
-    this.types = new TypeLowering(this.module.types, options)
+    this.types = new TypeLowering(this)
     this.places = new PlaceFactory(this)
     this.functions = new FunctionLowering(this)
   }
@@ -73,6 +73,12 @@ export class Lowering implements EmitContext {
     const article = /^[ai]/.test(stage) ? 'an' : 'a'
     const subject = what.includes("'") ? what : `'${what}'`
     this.reporter.fail('wrong-stage', `${subject} is not available in ${article} ${stage} shader`, where)
+  }
+
+  requireSpirv(feature: string, where: Where): void {
+    const { target } = this.style
+    if (target === 'spirv') return
+    this.reporter.fail(`${target}-unsupported`, `${feature} cannot be written as ${target.toUpperCase()}`, where)
   }
 
   requireFlattenable(parts: number): void {

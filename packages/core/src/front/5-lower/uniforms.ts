@@ -1,4 +1,5 @@
 /** The IR's resources for what the application supplies, and the places of uniform variables. */
+import { decorationsOf } from '../../hlsl/emit/inline-spirv.ts'
 import { Place } from '../../hlsl/emit/place.ts'
 import type { MemoryLayout } from '../../hlsl/types/layout.ts'
 import { Modifier } from '../../hlsl/types/modifiers.ts'
@@ -68,6 +69,7 @@ export class Uniforms {
           : undefined,
       counter: undefined,
       point,
+      decorations: decorationsOf(this.context, declaration.attributes),
       at: start,
     }
     if (counterPoint !== undefined) {

@@ -1,16 +1,19 @@
 /** Where each variable lives, and when it gets its first value. */
-import type { Position } from '../../diagnostics/span.ts'
+import { dialectOf } from '../../hlsl/dialect.ts'
 import { zeroOf } from '../../hlsl/emit/convert.ts'
+import { addRequirements, decorationsOf } from '../../hlsl/emit/inline-spirv.ts'
 import type { Place } from '../../hlsl/emit/place.ts'
 import { Modifier } from '../../hlsl/types/modifiers.ts'
-import { holdsObjects, innermost, leafCount, type Type } from '../../hlsl/types/types.ts'
+import { isBlockObject } from '../../hlsl/types/objects.ts'
+import { type Declared, findAttribute, holdsObjects, innermost, leafCount, type Type } from '../../hlsl/types/types.ts'
 import { type Block, type Global, type Instruction, Space } from '../../ir/module.ts'
 import { isConstant, Op, standsInNoBlock } from '../../ir/ops.ts'
 import type { Scalar } from '../../ir/payloads.ts'
 import { BOOL, type ScalarType } from '../../ir/types.ts'
 import type { Variable } from '../3-check/tree.ts'
 import { numbersOf } from '../4-interface/bindings/descriptors.ts'
-import { lowerValue } from './expressions.ts'
+import { lowerPlace, lowerValue } from './expressions.ts'
+import { placeInStorageClass } from './inline-spirv.ts'
 import type { Lowering } from './lowering.ts'
 
 export interface StaticVariable {
@@ -26,10 +29,11 @@ export function placeOfVariable(context: Lowering, variable: Variable): Place {
   const known = context.variablePlaces[variable.id]
   if (known !== undefined) return known
   if (variable.isConstant) return constantPlace(context, variable)
+  noteDeclaration(context, variable)
   switch (variable.storage) {
     case 'static':
     case 'groupshared':
-      addGlobal(context, variable)
+      if (placeInStorageClass(context, variable) === undefined) addGlobal(context, variable)
       return context.variablePlaces[variable.id]!
     case 'specConstant':
       return (context.variablePlaces[variable.id] = specConstantPlace(context, variable))
@@ -39,8 +43,15 @@ export function placeOfVariable(context: Lowering, variable: Variable): Place {
       // Its declaration was never reached, as one that stands before the first label of a switch.
       return context.places.temporary(variable.type, variable.name)
     default:
-      return context.uniforms.placeOf(variable)
+      if (!hasOwnCopy(context, variable)) return context.uniforms.placeOf(variable)
+      addGlobal(context, variable)
+      return context.variablePlaces[variable.id]!
   }
+}
+
+/** A uniform that the shader assigns to is a static variable, which starts with the application's value. */
+function hasOwnCopy({ options }: Lowering, { storage, isWritten, type }: Variable): boolean {
+  return storage === 'uniform' && isWritten && !holdsObjects(type) && dialectOf(options).assignsUniforms
 }
 
 function constantPlace(context: Lowering, variable: Variable): Place {
@@ -69,16 +80,19 @@ function specConstantPlace(context: Lowering, variable: Variable): Place {
 function addGlobal(context: Lowering, variable: Variable): StaticVariable {
   const isShared = variable.storage === 'groupshared'
   if (isShared) context.requireStage(['compute', 'mesh', 'amplification'], 'groupshared', context.builder.at)
-  notePrecision(context, variable)
+  noteDeclaration(context, variable)
   const space = isShared ? Space.Workgroup : Space.Private
   const global = context.module.addGlobal(variable.name, context.irType(variable.type), space, variable.start)
   context.variablePlaces[variable.id] = context.places.pointer(global.pointer, variable.type)
+  global.decorations = decorationsOf(context, variable.attributes)
   const added: StaticVariable = { variable, global, setUp: [], isLocal: false }
   if (!isShared) context.statics.push(added)
   return added
 }
 
-export function notePrecision(context: Lowering, { modifiers, start }: { modifiers: Modifier; start: Position }): void {
+/** Notes what a declaration asks of the whole module, once the entry point reaches it. */
+export function noteDeclaration(context: Lowering, { modifiers, attributes, start }: Declared): void {
+  if (attributes.length > 0) addRequirements(context, attributes)
   if (modifiers & Modifier.Precise) context.module.preciseAt ??= start
 }
 
@@ -88,6 +102,9 @@ const LARGEST_ZEROED = 65_535
 export function initializeStatic(context: Lowering, { variable, global }: StaticVariable): void {
   const { initializer, type } = variable
   context.builder.at = variable.start
+  if (variable.storage === 'uniform') {
+    return context.builder.store(global.pointer, context.uniforms.placeOf(variable).load())
+  }
   if (initializer === undefined && leafCount(type) > LARGEST_ZEROED) return
   const value = initializer === undefined ? zeroOf(context, type) : lowerValue(context, initializer)
   if (!isConstant(value.op)) return context.builder.store(global.pointer, value)
@@ -99,18 +116,29 @@ export function initializeStatic(context: Lowering, { variable, global }: Static
 export function declareLocal(context: Lowering, variable: Variable): void {
   const { initializer, type, storage } = variable
   if (variable.isConstant || storage === 'groupshared' || type.kind === 'string') return
+  if (storage === 'static' && findAttribute(variable, 'vk::ext_storage_class')) return
   if (storage === 'static') return declareStaticLocal(context, variable)
-  notePrecision(context, variable)
+  noteDeclaration(context, variable)
   context.builder.at = variable.start
-  if (context.hoisted.has(variable)) {
+  if (context.hoisted.has(variable) || placeInStorageClass(context, variable) !== undefined) {
     if (initializer !== undefined) placeOfVariable(context, variable).store(lowerValue(context, initializer))
     return
   }
   context.variablePlaces[variable.id] = undefined
+  if (initializer !== undefined && namesConstantBuffer(variable)) {
+    const buffer = lowerPlace(context, initializer)
+    if (buffer.isImmutable) return void (context.variablePlaces[variable.id] = buffer)
+    return bindLocal(context, variable, buffer.load())
+  }
   if (initializer !== undefined) return bindLocal(context, variable, lowerValue(context, initializer))
   const place = context.places.temporary(type, variable.name)
   if (holdsRayQuery(type)) place.store(zeroOf(context, type))
   context.variablePlaces[variable.id] = place
+}
+
+/** It stands for the buffer itself, since a copy of all the members would cost far more than the few that are read. */
+function namesConstantBuffer({ type, isWritten }: Variable): boolean {
+  return type.kind === 'object' && isBlockObject(type.traits) && !isWritten
 }
 
 /** A variable that keeps its first value needs no memory, which spares the optimiser most of its work. */

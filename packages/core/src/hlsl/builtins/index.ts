@@ -5,6 +5,7 @@ import { type ObjectType, type Type, typeName } from '../types/types.ts'
 import type { BuiltinRefusal, BuiltinRequest, BuiltinResolution } from './builtin.ts'
 import { atomicIntrinsics } from './intrinsics/atomics.ts'
 import { bitIntrinsics } from './intrinsics/bits.ts'
+import { executionModeIntrinsics } from './intrinsics/execution-modes.ts'
 import { fragmentIntrinsics } from './intrinsics/fragments.ts'
 import { geometryIntrinsics } from './intrinsics/geometry.ts'
 import { logicIntrinsics } from './intrinsics/logic.ts'
@@ -44,6 +45,7 @@ const FAMILIES: readonly (() => Table)[] = [
   waveIntrinsics,
   textureIntrinsics,
   rayIntrinsics,
+  executionModeIntrinsics,
   refusedIntrinsics,
 ]
 

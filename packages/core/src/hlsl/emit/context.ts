@@ -27,6 +27,9 @@ export interface EmitContext {
   /** Fails with a `wrong-stage` error, such as "'ddx' is not available in a vertex shader". */
   requireStage(stages: readonly Stage[], what: string, where: Where): void
 
+  /** Fails where another target is being written. `feature` is the subject of the message. */
+  requireSpirv(feature: string, where: Where): void
+
   /** What a variable of an object type starts with: a new ray query, or else a handle that is unset. */
   newObject(type: Type): Instruction
 

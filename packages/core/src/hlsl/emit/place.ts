@@ -48,6 +48,11 @@ export abstract class Place {
     return undefined
   }
 
+  /** A pointer to it, where it is one piece of memory. */
+  address(): Instruction | undefined {
+    return undefined
+  }
+
   field(field: Field): Place {
     const slot = this.slotPlace(field)
     return this.withPath(field.bits === undefined ? slot : this.context.places.bitField(slot, field), field)

@@ -1,6 +1,7 @@
 /** Which conversions HLSL makes without a cast, and which it prefers. */
 import { LIMITS } from '../../diagnostics/limits.ts'
-import { concrete, type NumericType } from './numeric.ts'
+import { HEAP_ENTRIES, heapOf, isHeapEntry } from './heaps.ts'
+import { BOOL, concrete, type NumericType } from './numeric.ts'
 import { isBlockObject } from './objects.ts'
 import { pathToBase } from './structs.ts'
 import { innermost, leafCount, numericOf, type ObjectType, sameType, type Type } from './types.ts'
@@ -23,7 +24,7 @@ export function conversionCost(from: Type, to: Type): number {
   if (from === to || from.kind === 'error' || to.kind === 'error') return Cost.Exact
   if (to.kind === 'numeric') {
     const source = numericOf(from)
-    if (source === undefined) return Infinity
+    if (source === undefined || (from.kind === 'pointer' && to !== BOOL)) return Infinity
     return shapeCost(source, to) + scalarCost(source.scalar, to.scalar) + (source === from ? 0 : Cost.Step)
   }
   if (sameType(from, to)) return Cost.Exact
@@ -75,6 +76,11 @@ function leafTypes(type: Type, leaves: Type[]): Type[] {
 }
 
 function objectCost(from: ObjectType, to: Type): number {
+  if (isHeapEntry(from)) {
+    const heap = heapOf(to)
+    // DXC takes any resource from either heap.
+    return heap === undefined ? Infinity : HEAP_ENTRIES[heap] === from ? Cost.Promotion : Cost.Demotion
+  }
   if (isBlockObject(from.traits)) return conversionCost(from.element, to) + Cost.Step
   if (to.kind !== 'object' || !from.traits.isCombined || to.traits.isCombined || to.traits.isWritable) return Infinity
   const a = from.traits

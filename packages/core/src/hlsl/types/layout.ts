@@ -3,7 +3,16 @@ import type { Note } from '../../diagnostics/span.ts'
 import { Modifier } from './modifiers.ts'
 import type { NumericType } from './numeric.ts'
 import { NONE } from './structs.ts'
-import { type ArrayType, type Field, findAttribute, innermost, numericOf, type StructType, type Type } from './types.ts'
+import {
+  type ArrayType,
+  type Field,
+  findAttribute,
+  innermost,
+  numericOf,
+  type SpirvType,
+  type StructType,
+  type Type,
+} from './types.ts'
 
 export interface MemoryLayout {
   readonly type: Type
@@ -84,6 +93,7 @@ const structLayouts = new WeakMap<StructType, Record<string, MemoryLayout | unde
 
 export function layoutOf(type: Type, packing: Packing, rowMajor: boolean): MemoryLayout {
   if (type.kind === 'array') return arrayLayout(type, packing, rowMajor)
+  if (type.kind === 'spirv') return spirvLayout(type)
   if (type.kind !== 'struct')
     return numericLayout(type, numericOf(type), RULES[packing], RULES[packing].rowMajor ?? rowMajor)
   let known = structLayouts.get(type)
@@ -123,6 +133,11 @@ function numericLayout(
     size = rules.padsEnd ? count * stride : (count - 1) * stride + length * scalarSize
   }
   return { type, size, alignment, stride, rowMajor, element: undefined, members: NONE, fault: undefined }
+}
+
+function spirvLayout(type: SpirvType): MemoryLayout {
+  const { size, alignment } = type
+  return { type, size, alignment, stride: 0, rowMajor: false, element: undefined, members: NONE, fault: undefined }
 }
 
 function arrayLayout(type: ArrayType, packing: Packing, rowMajor: boolean): MemoryLayout {

@@ -89,13 +89,6 @@ export function with16Bits(type: NumericType): NumericType {
 export const UNSUPPORTED_TYPES: ReadonlyMap<string, string> = new Map([
   ['FeedbackTexture2D', 'sampler feedback'],
   ['FeedbackTexture2DArray', 'sampler feedback'],
-  ['vk::BufferPointer', 'raw buffer pointers'],
-  ['vk::SpirvType', 'inline SPIR-V'],
-  ['vk::SpirvOpaqueType', 'inline SPIR-V'],
-  ['vk::ext_type', 'inline SPIR-V'],
-  ['vk::ext_result_id', 'inline SPIR-V'],
-  ['vk::integral_constant', 'inline SPIR-V'],
-  ['vk::Literal', 'inline SPIR-V'],
   ['DispatchNodeInputRecord', 'work graphs'],
   ['RWDispatchNodeInputRecord', 'work graphs'],
   ['GroupNodeInputRecords', 'work graphs'],
@@ -110,6 +103,16 @@ export const UNSUPPORTED_TYPES: ReadonlyMap<string, string> = new Map([
   ['EmptyNodeOutput', 'work graphs'],
   ['EmptyNodeOutputArray', 'work graphs'],
 ])
+
+export const VULKAN_TEMPLATES = [
+  'vk::BufferPointer',
+  'vk::SpirvType',
+  'vk::SpirvOpaqueType',
+  'vk::ext_type',
+  'vk::ext_result_id',
+  'vk::integral_constant',
+  'vk::Literal',
+]
 
 const SHAPE_TEMPLATES = ['vector', 'matrix', 'InputPatch', 'OutputPatch']
 
@@ -129,7 +132,12 @@ function listNameKinds(): Map<string, NameKind> {
     for (let i = 0; i < SHAPES.length; i++) kinds.set(scalar + SHAPES[i], 'type')
   }
   for (const name of ['void', 'string', ...FLAG_TYPES, ...builtinStructNames()]) kinds.set(name, 'type')
-  for (const name of [...objectTraitsByName().keys(), ...SHAPE_TEMPLATES, ...UNSUPPORTED_TYPES.keys()]) {
+  for (const name of [
+    ...objectTraitsByName().keys(),
+    ...SHAPE_TEMPLATES,
+    ...VULKAN_TEMPLATES,
+    ...UNSUPPORTED_TYPES.keys(),
+  ]) {
     kinds.set(name, 'template')
   }
   return kinds

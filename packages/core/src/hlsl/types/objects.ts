@@ -11,6 +11,8 @@ export type ObjectFamily =
   | 'stream'
   | 'accelerationStructure'
   | 'rayQuery'
+  /** What indexing a descriptor heap gives, until it is converted to a resource. Its value is the index. */
+  | 'heapEntry'
 
 export type TextureDimension = '1d' | '2d' | '3d' | 'cube' | 'buffer' | 'subpass'
 
@@ -33,7 +35,7 @@ export interface ObjectTraits {
 
 type Row = Partial<ObjectTraits>
 
-const DEFAULTS: ObjectTraits = {
+export const DEFAULT_TRAITS: ObjectTraits = {
   family: 'texture',
   dimension: '2d',
   isArrayed: false,
@@ -96,7 +98,7 @@ export function objectTraitsByName(): ReadonlyMap<string, ObjectTraits> {
   if (traitsByName !== undefined) return traitsByName
   const table = new Map<string, ObjectTraits>()
   for (const [name, row] of Object.entries({ ...WRITABLE_ROWS, ...OTHER_ROWS })) {
-    const traits = { ...DEFAULTS, ...row }
+    const traits = { ...DEFAULT_TRAITS, ...row }
     table.set(name, traits)
     if (name.startsWith('Texture') && row.family === undefined) {
       table.set(`vk::Sampled${name}`, { ...traits, isCombined: true })

@@ -7,6 +7,7 @@ import {
   dimensionsOf,
   type Field,
   holdsObjects,
+  holdsSpirvTypes,
   innermost,
   leafCount,
   numericOf,
@@ -28,6 +29,7 @@ export function createStruct(name: string, span: Span): StructType {
     isLastWordClosed: false,
     leafCount: 0,
     holdsObjects: false,
+    holdsSpirvTypes: false,
     fieldCount: 0,
     depth: 1,
     start,
@@ -72,6 +74,7 @@ export function addField(struct: StructType, declared: Declared, bitWidth?: numb
   if (sharedOffset === undefined) struct.slots.push(field)
   struct.leafCount += leafCount(field.type)
   struct.holdsObjects ||= holdsObjects(field.type)
+  struct.holdsSpirvTypes ||= holdsSpirvTypes(field.type)
   const inner = innermost(field.type)
   struct.fieldCount += 1 + (inner.kind === 'struct' ? inner.fieldCount : 0)
   if (field.type.kind !== 'numeric') struct.depth = Math.max(struct.depth, depthOf(field.type) + 1)

@@ -1,9 +1,9 @@
 /** The types of HLSL. */
 import type { Span } from '../../diagnostics/span.ts'
 import type { PackOffset, Register, Semantic } from './annotations.ts'
-import type { Modifier } from './modifiers.ts'
+import { Modifier } from './modifiers.ts'
 import type { NumericType } from './numeric.ts'
-import type { ObjectTraits } from './objects.ts'
+import { type ObjectTraits, objectTraitsByName } from './objects.ts'
 
 export interface SimpleType {
   /** `error` is the type of what has already been reported, and fits everywhere so that nothing follows from it. */
@@ -24,6 +24,8 @@ export interface Attribute extends Span {
   /** In lower case, with its namespace: `numthreads`, `vk::binding`. */
   readonly name: string
   readonly arguments: readonly (number | string)[]
+  /** For `numthreads`: the arguments that are specialization constants. `arguments` has their defaults. */
+  readonly specConstants?: readonly (Declared | undefined)[]
 }
 
 /** What variables, parameters and fields share. The span is the name. */
@@ -61,6 +63,7 @@ export interface StructType extends Span {
   /** See `leafCount` and `holdsObjects`. */
   leafCount: number
   holdsObjects: boolean
+  holdsSpirvTypes: boolean
   /** Its fields and theirs, with an array's element counted once. */
   fieldCount: number
   /** How many structs and arrays deep it is. */
@@ -90,7 +93,35 @@ export interface ObjectType {
   readonly wrapsVariable?: boolean
 }
 
-export type Type = SimpleType | NumericType | ArrayType | StructType | EnumType | ObjectType
+/** `vk::BufferPointer<T, alignment>`, whose value is a device address. */
+export interface PointerType {
+  readonly kind: 'pointer'
+  readonly name: string
+  readonly underlying: NumericType
+  /** What it points to is laid out as the first element of this buffer, whose `count` is the alignment, or 0. */
+  readonly target: ObjectType
+}
+
+/** `vk::SpirvType`, or with no size `vk::SpirvOpaqueType`. */
+export interface SpirvType {
+  readonly kind: 'spirv'
+  readonly name: string
+  readonly opcode: number
+  readonly size: number
+  readonly alignment: number
+  readonly operands: (Type | SpirvConstant)[]
+  /** Those of its aliases, for the capabilities and extensions that they ask for. */
+  readonly attributes: readonly Attribute[]
+}
+
+/** `vk::integral_constant` is written as the id of a `constant`, and `vk::Literal` as the number itself. */
+export interface SpirvConstant {
+  readonly kind: 'constant' | 'literal'
+  readonly type: NumericType
+  readonly value: number | bigint
+}
+
+export type Type = SimpleType | NumericType | ArrayType | StructType | EnumType | ObjectType | PointerType | SpirvType
 
 export const VOID: SimpleType = { kind: 'void' }
 export const STRING: SimpleType = { kind: 'string' }
@@ -100,9 +131,18 @@ export function arrayOf(element: Type, length: number): ArrayType {
   return { kind: 'array', element, length, patch: undefined }
 }
 
+/** An object that takes no template argument, such as `SamplerState`. */
+export function plainObject(name: string): ObjectType {
+  const traits = objectTraitsByName().get(name)!
+  return { kind: 'object', name, traits, element: VOID, elementModifiers: Modifier.None, count: 0 }
+}
+
 export function sameType(a: Type, b: Type): boolean {
   if (a === b) return true
   if (a.kind === 'array') return b.kind === 'array' && a.length === b.length && sameType(a.element, b.element)
+  if (a.kind === 'pointer') return b.kind === 'pointer' && sameType(a.target, b.target)
+  // Its aliases copy it, and share its operands.
+  if (a.kind === 'spirv') return b.kind === 'spirv' && a.operands === b.operands
   if (a.kind !== 'object' || b.kind !== 'object') return false
   return a.traits === b.traits && sameType(a.element, b.element) && (a.count === b.count || a.traits.isMultisampled)
 }
@@ -112,6 +152,8 @@ export function typeName(type: Type): string {
   switch (type.kind) {
     case 'numeric':
     case 'enum':
+    case 'pointer':
+    case 'spirv':
       return type.name
     case 'struct':
       return type.name === '' ? 'struct' : type.name
@@ -169,10 +211,20 @@ export function holdsObjects(type: Type): boolean {
   return inner.kind === 'object' || (inner.kind === 'struct' && inner.holdsObjects)
 }
 
-/** The numeric type that a number or an enum is computed in. */
+export function holdsSpirvTypes(type: Type): boolean {
+  const inner = innermost(type)
+  return inner.kind === 'spirv' || (inner.kind === 'struct' && inner.holdsSpirvTypes)
+}
+
+/** Whether any of its leaves is no number. */
+export function holdsOpaque(type: Type): boolean {
+  return holdsObjects(type) || holdsSpirvTypes(type)
+}
+
+/** The numeric type that a number, an enum or a pointer is computed in. */
 export function numericOf(type: Type): NumericType | undefined {
   if (type.kind === 'numeric') return type
-  return type.kind === 'enum' ? type.underlying : undefined
+  return type.kind === 'enum' || type.kind === 'pointer' ? type.underlying : undefined
 }
 
 export function findAttribute(

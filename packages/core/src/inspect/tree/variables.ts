@@ -13,6 +13,7 @@ const STORAGE_NAMES: Record<Exclude<Storage, 'parameter'>, string> = {
   static: 'global',
   groupshared: 'shared',
   uniform: 'uniform',
+  heap: 'uniform',
   pushConstant: 'uniform',
   shaderRecord: 'buffer',
   specConstant: 'specialization-constant const',

@@ -3,7 +3,7 @@
  * dropped and a read gives zero, in every kind of memory. It runs after all folding, which is what makes most of them.
  */
 import { Builder } from '../../ir/builder.ts'
-import type { Instruction, Module } from '../../ir/module.ts'
+import { type Instruction, type Module, Space } from '../../ir/module.ts'
 import { Op } from '../../ir/ops.ts'
 import { rewriteFunction } from '../../ir/rewrite.ts'
 import { partCount, VOID } from '../../ir/types.ts'
@@ -34,6 +34,8 @@ function noteAccess(misses: Set<Instruction>, access: Instruction): void {
 function isMiss(operands: Instruction[], misses: Set<Instruction>): boolean {
   if (misses.size > 0 && misses.has(operands[0])) return true
   if (operands[1].op !== Op.Constant) return false
+  // Memory at an address has no end, and a field `T items[1]` there stands for as many as the application put.
+  if (operands[0].space === Space.Device && operands[0].type.kind === 'array') return false
   const { type } = operands[0]
   const index = operands[1].data as number
   if (index < 0) return true

@@ -1,7 +1,7 @@
 import { type Global, type Instruction, Space, type SpecConstant } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { walkModule } from '../../../ir/rewrite.ts'
-import type { ScalarType } from '../../../ir/types.ts'
+import { type ScalarType, U32 } from '../../../ir/types.ts'
 import { fitsOnLine, tableLines } from '../../text/print/literals.ts'
 import type { Target } from '../target.ts'
 import { ExpressionWriter } from './expressions.ts'
@@ -28,7 +28,7 @@ export function printModule(target: Target): string {
   const variables = unbound.map((global) => declareVariable(values, global))
   const writer = new FunctionWriter(target, values)
   const functions = module.functions.map(
-    (each) => (each === module.entry ? stageAttributes(target) : '') + writer.write(each),
+    (each) => (each === module.entry ? stageAttributes(target, values) : '') + writer.write(each),
   )
 
   const sections = [
@@ -67,9 +67,15 @@ function directives({ extensions, languageFeatures, silencedDiagnostics }: Targe
   ]
 }
 
-function stageAttributes({ module }: Target): string {
+function stageAttributes({ module }: Target, values: ExpressionWriter): string {
   if (module.stage !== 'compute') return `@${module.stage}\n`
-  const size = (module.workgroupSize ?? [1, 1, 1]).slice()
+  const size = (module.workgroupSize ?? [1, 1, 1]).map((count, axis) => {
+    if (count > 0) return count
+    // All the sizes must be of one type.
+    const constant = module.specializedSize![axis]
+    const { text } = values.of(constant)
+    return constant.type === U32 ? text : `u32(${text})`
+  })
   while (size.length > 1 && size.at(-1) === 1) size.pop()
   return `@compute @workgroup_size(${size.join(', ')})\n`
 }

@@ -1,15 +1,32 @@
 /** The types that need no declaration, with their template arguments. */
 import { Modifier } from '../../../hlsl/types/modifiers.ts'
-import { isFlagTypeName, numericTypeNamed, UNSUPPORTED_TYPES, with16Bits } from '../../../hlsl/types/names.ts'
+import {
+  isFlagTypeName,
+  numericTypeNamed,
+  UNSUPPORTED_TYPES,
+  VULKAN_TEMPLATES,
+  with16Bits,
+} from '../../../hlsl/types/names.ts'
 import { FLOAT, type NumericType, UINT } from '../../../hlsl/types/numeric.ts'
 import { type ObjectFamily, type ObjectTraits, objectTraitsByName } from '../../../hlsl/types/objects.ts'
 import { builtinStruct, isBuiltinStructName } from '../../../hlsl/types/structs.ts'
-import { ERROR, holdsObjects, leafCount, STRING, type Type, typeName, VOID } from '../../../hlsl/types/types.ts'
+import {
+  ERROR,
+  holdsObjects,
+  holdsSpirvTypes,
+  leafCount,
+  STRING,
+  type Type,
+  typeName,
+  VOID,
+} from '../../../hlsl/types/types.ts'
 import type { Name, TemplateArgument } from '../../2-parse/syntax.ts'
 import type { Checker } from '../checker.ts'
 import { builtinSpelling } from '../names.ts'
 import type { QualifiedType } from '../scope.ts'
-import { resolveTemplateArgument } from '../templates/template-arguments.ts'
+import { resolveTemplateArgument, resolveTemplateArguments } from '../templates/template-arguments.ts'
+import { resolvePointerType } from '../vulkan/addresses.ts'
+import { resolveSpirvType } from '../vulkan/spirv-types.ts'
 import { requireValueType, UNKNOWN_TYPE, unqualified, withMajorness } from './type-syntax.ts'
 
 export function resolveBuiltinType(checker: Checker, name: Name): QualifiedType | undefined {
@@ -49,6 +66,11 @@ function builtinType(checker: Checker, name: Name, text: string): Type | undefin
     case 'InputPatch':
     case 'OutputPatch':
       return patchType(checker, name, text)
+  }
+  if (text === 'vk::BufferPointer') return resolvePointerType(checker, name) ?? ERROR
+  if (VULKAN_TEMPLATES.includes(text)) {
+    const values = resolveTemplateArguments(checker, name)
+    return values === undefined ? ERROR : resolveSpirvType(checker, text, name, values)
   }
   if (isBuiltinStructName(text)) return builtinStruct(text)
   if (isFlagTypeName(text)) return UINT
@@ -121,6 +143,7 @@ const ARGUMENT_COUNTS: Record<ObjectFamily, [number, number]> = {
   stream: [1, 1],
   accelerationStructure: [0, 0],
   rayQuery: [1, 2],
+  heapEntry: [0, 0],
 }
 
 function objectType(checker: Checker, name: Name, text: string, traits: ObjectTraits): Type {
@@ -144,7 +167,8 @@ function objectType(checker: Checker, name: Name, text: string, traits: ObjectTr
 }
 
 function elementFault(family: ObjectFamily, element: Type): string | undefined {
-  if (holdsObjects(element)) return 'holds plain data'
+  const isOpaque = element.kind === 'spirv' && element.size === 0
+  if (holdsObjects(element) || isOpaque || (family === 'texture' && holdsSpirvTypes(element))) return 'holds plain data'
   if (family === 'texture' && (leafCount(element) < 1 || leafCount(element) > 4)) return 'holds one to four scalars'
   if ((family === 'constantBuffer' || family === 'textureBuffer') && element.kind !== 'struct') return 'holds a struct'
   return undefined

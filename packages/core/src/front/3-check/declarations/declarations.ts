@@ -59,8 +59,12 @@ export function checkDeclaration(checker: Checker, syntax: Declaration): void {
 
 function declareTypedef(checker: Checker, syntax: TypedefSyntax): void {
   const base = resolveType(checker, syntax.type)
+  const attributes = checkAttributes(checker, syntax.attributes)
+  // Any other type brings the capabilities that it needs by itself.
+  const element =
+    base.type.kind === 'spirv' ? { ...base.type, attributes: [...base.type.attributes, ...attributes] } : base.type
   for (const { name, arraySizes } of syntax.declarators) {
-    const type = applyArraySizes(checker, base.type, arraySizes, name)
+    const type = applyArraySizes(checker, element, arraySizes, name)
     if (type.kind === 'struct' && type.name === '') type.name = name.text
     const previous = checker.scope.types?.get(name.text)
     const conflicts = previous !== undefined && !(previous.kind === 'type' && sameType(previous.type, type))

@@ -11,6 +11,7 @@ import { qualifyingScope, reportRedefinition, spell } from '../names.ts'
 import { type FunctionEntry, type FunctionTemplate, type OverloadSet, Scope } from '../scope.ts'
 import { checkStatements } from '../statements.ts'
 import type { FunctionDefinition, Variable } from '../tree.ts'
+import { declareDefinedType } from '../vulkan/spirv-types.ts'
 import { checkAttributes } from './attributes.ts'
 import { checkBodiesSince, scheduleBody } from './bodies.ts'
 import { applyArraySizes, requireValueType, resolveType, withMajorness } from './type-syntax.ts'
@@ -113,6 +114,7 @@ export function createFunction(checker: Checker, syntax: FunctionSyntax, scope: 
     start: name.start,
     end: name.end,
   }
+  if (attributes.length > 0) declareDefinedType(checker, definition)
   return { kind: 'function', definition, syntax, scope, isLazy: scope.isInTemplate, isWaiting: false, isCalled: false }
 }
 

@@ -3,7 +3,7 @@ import { LIMITS } from '../../../diagnostics/limits.ts'
 import type { Span } from '../../../diagnostics/span.ts'
 import { Modifier } from '../../../hlsl/types/modifiers.ts'
 import { depthOf } from '../../../hlsl/types/structs.ts'
-import { arrayOf, ERROR, leafCount, type Type, typeName } from '../../../hlsl/types/types.ts'
+import { arrayOf, ERROR, innermost, leafCount, type Type, typeName } from '../../../hlsl/types/types.ts'
 import type { ArraySizes, Name, TypeSyntax } from '../../2-parse/syntax.ts'
 import type { Checker } from '../checker.ts'
 import { requireInteger } from '../expressions/constants.ts'
@@ -27,6 +27,7 @@ export function resolveType(checker: Checker, syntax: TypeSyntax): QualifiedType
   if (base.kind === 'name') named = resolveTypeName(checker, base) ?? reportUnknownType(checker, base)
   else named = unqualified(base.kind === 'struct' ? declareStruct(checker, base) : declareEnum(checker, base))
   if (syntax.modifiers === Modifier.None && arraySizes.length === 0) return named
+  if (syntax.modifiers & Modifier.GloballyCoherent) checker.program.coherentTypes.push(innermost(named.type))
   const inherited = syntax.modifiers & Modifier.Majorness ? named.modifiers & ~Modifier.Majorness : named.modifiers
   const type = applyArraySizes(checker, named.type, arraySizes, syntax)
   return { kind: 'type', type, modifiers: inherited | syntax.modifiers }

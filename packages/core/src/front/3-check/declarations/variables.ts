@@ -4,6 +4,7 @@ import {
   type Attribute,
   type Declared,
   ERROR,
+  findAttribute,
   holdsObjects,
   innermost,
   numericOf,
@@ -137,12 +138,18 @@ const STORAGE_BY_ATTRIBUTE: Record<string, Storage> = {
   'vk::shader_record_nv': 'shaderRecord',
   'vk::constant_id': 'specConstant',
   'vk::builtin': 'builtin',
+  'vk::ext_builtin': 'builtin',
+  'vk::ext_builtin_input': 'builtin',
+  'vk::ext_builtin_output': 'builtin',
 }
 
 function storageOf(checker: Checker, modifiers: Modifier, attributes: readonly Attribute[], type: Type): Storage {
   if (modifiers & Modifier.Groupshared) return 'groupshared'
   if (checker.function !== undefined) return modifiers & Modifier.Static ? 'static' : 'local'
   for (const { name } of attributes) if (name in STORAGE_BY_ATTRIBUTE) return STORAGE_BY_ATTRIBUTE[name]
+  // A global of a type that is not defined yet only names it, as an operand of another.
+  if (type.kind === 'spirv' && type.size === 0 && type.operands.length === 0) return 'static'
+  if (!holdsObjects(type) && findAttribute({ attributes }, 'vk::ext_storage_class')) return 'static'
   return modifiers & Modifier.Static || type.kind === 'string' ? 'static' : 'uniform'
 }
 

@@ -6,7 +6,7 @@ import { canConvert, conversionCost } from '../../../hlsl/types/conversions.ts'
 import { Modifier } from '../../../hlsl/types/modifiers.ts'
 import { numericTypeNamed } from '../../../hlsl/types/names.ts'
 import { LITERAL_INT } from '../../../hlsl/types/numeric.ts'
-import { holdsObjects, numericOf, type Type, typeName } from '../../../hlsl/types/types.ts'
+import { findAttribute, holdsObjects, numericOf, type Type, typeName } from '../../../hlsl/types/types.ts'
 import type * as syntax from '../../2-parse/syntax.ts'
 import { type Checker, errorAt } from '../checker.ts'
 import { requireBody, requireInstance } from '../declarations/bodies.ts'
@@ -17,9 +17,13 @@ import type { FunctionEntry, ValueSymbol } from '../scope.ts'
 import { resolveTemplateArgument } from '../templates/template-arguments.ts'
 import { nextInstantiation } from '../templates/templates.ts'
 import type { CallExpression, Expression } from '../tree.ts'
-import { requireAssignable, rootVariable } from './assignable.ts'
+import { ADDRESS_FUNCTIONS, callPointerMethod } from '../vulkan/addresses.ts'
+import { checkMatrixLength, MATRIX_LENGTH } from '../vulkan/matrix-length.ts'
+import { defineTypeByCall } from '../vulkan/spirv-types.ts'
+import { requireAssignable, rootVariable, takeAddress } from './assignable.ts'
 import { coerce, contentsOf } from './coerce.ts'
 import { checkExpression, checkThis, useSymbol } from './expressions.ts'
+import { takeBuiltinArguments } from './heaps.ts'
 import { checkConstructor } from './initializers.ts'
 import { typeForLiterals } from './literals.ts'
 import { asOwner, checkMember, findMember } from './members.ts'
@@ -45,6 +49,7 @@ export function checkCall(checker: Checker, node: syntax.CallSyntax): Expression
 function callName(checker: Checker, name: syntax.Name, values: Expression[], span: Span): Expression {
   const symbol = lookUpCallee(checker, name, values)
   const spelling = builtinSpelling(name)
+  if (spelling === MATRIX_LENGTH) return checkMatrixLength(checker, name, span)
   if (symbol?.kind === 'functions') {
     const choice = chooseOverload(checker, symbol, name, values)
     // A program may add its own overloads to an intrinsic's, and the closer match wins.
@@ -59,8 +64,11 @@ function callName(checker: Checker, name: syntax.Name, values: Expression[], spa
   if (symbol !== undefined && isObjectSymbol(symbol)) {
     return callValue(checker, useSymbol(checker, symbol, name, name), values, span)
   }
+  const addressFunction = name.qualifier && ADDRESS_FUNCTIONS.get(spelling)
+  if (addressFunction !== undefined) return addressFunction(checker, name, values, span)
   // Asking about a constructor, the commonest call of all, would build every table of intrinsics.
   if (numericTypeNamed(spelling) === undefined && isIntrinsic(spelling)) {
+    takeBuiltinArguments(checker, spelling, values)
     const wide = typeForLiterals(values)
     for (let i = 0; wide !== undefined && i < values.length; i++) {
       if (values[i].type === LITERAL_INT) values[i] = coerce(checker, values[i], wide)
@@ -100,9 +108,11 @@ function callMember(
   const { type } = object
   const { name } = member
   if (type.kind === 'object') {
+    takeBuiltinArguments(checker, name.text, values)
     const builtin = resolveMethod(type, name.text, requestFor(checker, name, values))
     return callBuiltin(checker, builtin, object, values, span)
   }
+  if (type.kind === 'pointer') return callPointerMethod(checker, object, name, values, span)
   if (type.kind !== 'struct') {
     return checker.error('unknown-member', `'${typeName(type)}' has no method '${name.text}'`, name)
   }
@@ -180,9 +190,11 @@ function callFunction(
     if (i >= values.length) values.push(checker.defaults.use(checker, parameters[i], span))
     if (!(modifiers & (Modifier.Out | Modifier.Groupshared))) values[i] = coerce(checker, values[i], type)
     else if (!isBoundResource(values[i])) passAsOutput(checker, values, i, type)
+    if (findAttribute(parameters[i], 'vk::ext_reference')) takeAddress(checker, values[i])
   }
   const { start, end } = span
   const call: CallExpression = { kind: 'call', type: callee.result.type, start, end, callee, object, arguments: values }
+  if (callee.attributes.length > 0) defineTypeByCall(checker, call)
   checker.function?.calls.push(call)
   checker.effectCount++
   return call

@@ -2,15 +2,17 @@
 import { LIMITS } from '../../../diagnostics/limits.ts'
 import type { Span } from '../../../diagnostics/span.ts'
 import { canConvert, isTruncation } from '../../../hlsl/types/conversions.ts'
+import { isHeapEntry } from '../../../hlsl/types/heaps.ts'
 import { BOOL, DOUBLE, INT64, type NumericType } from '../../../hlsl/types/numeric.ts'
 import { isBlockObject } from '../../../hlsl/types/objects.ts'
 import { pathToBase } from '../../../hlsl/types/structs.ts'
-import { holdsObjects, leafCount, numericOf, sameType, type Type, typeName } from '../../../hlsl/types/types.ts'
+import { holdsOpaque, leafCount, numericOf, sameType, type Type, typeName } from '../../../hlsl/types/types.ts'
 import { toScalar } from '../../../ir/scalars.ts'
 import { type Checker, errorAt } from '../checker.ts'
 import type { Expression } from '../tree.ts'
 import { callConversionOperator } from './calls.ts'
 import { constantAt } from './constants.ts'
+import { takeFromHeap } from './heaps.ts'
 import { leavesMatch } from './initializers.ts'
 import { keepLargeLiterals, widenLiterals } from './literals.ts'
 
@@ -27,6 +29,7 @@ function coerceOther(checker: Checker, node: Expression, to: Type): Expression {
   const from = node.type
   if (from.kind === 'error' || to.kind === 'error') return errorAt(node)
   if (!canConvert(from, to)) return callConversionOperator(checker, node, to) ?? refuse(checker, node, to, 'convert')
+  if (isHeapEntry(from) && to.kind === 'object') return takeFromHeap(checker, node, to)
   if (isTruncation(from, to)) {
     checker.warn('implicit-truncation', `'${typeName(from)}' is cut down to '${typeName(to)}'`, node)
   }
@@ -48,6 +51,7 @@ export function cast(checker: Checker, operand: Expression, to: Type, span: Span
   if (operand.type.kind === 'error' || to.kind === 'error') return errorAt(span)
   const userDefined = callConversionOperator(checker, operand, to)
   if (userDefined !== undefined) return userDefined
+  if (isHeapEntry(operand.type) && to.kind !== 'void') return coerce(checker, operand, to)
   if (canConvert(operand.type, to)) return convert(operand, to, span)
   const source = contentsOf(operand)
   if (!canCast(source.type, to)) return refuse(checker, source, to, 'cast')
@@ -63,11 +67,12 @@ export function reportTooLargeToBuild(checker: Checker, type: Type, span: Span):
 function canCast(from: Type, to: Type): boolean {
   if (to.kind === 'void') return true
   if (from.kind === 'void' || from.kind === 'string' || to.kind === 'string' || to.kind === 'object') return false
+  if (from.kind === 'spirv' || to.kind === 'spirv') return leavesMatch([from], to)
   if ((to.kind === 'array' && to.length === 0) || (to.kind === 'struct' && !to.isComplete)) return false
   if (numericOf(from)?.size === 1) return true
   if (from.kind === 'numeric' && to.kind === 'numeric' && from.shape === to.shape) return canConvert(from, to)
   if (leafCount(from) < leafCount(to)) return false
-  return (!holdsObjects(from) && !holdsObjects(to)) || leavesMatch([from], to)
+  return (!holdsOpaque(from) && !holdsOpaque(to)) || leavesMatch([from], to)
 }
 
 /** Makes a conversion that is known to be allowed. */

@@ -1,7 +1,7 @@
 /** Constant expressions: which they are, and their values where the language needs one. */
 import { LIMITS } from '../../../diagnostics/limits.ts'
 import type { Span } from '../../../diagnostics/span.ts'
-import { holdsObjects, numericOf, type Type, typeName } from '../../../hlsl/types/types.ts'
+import { holdsOpaque, numericOf, type Type, typeName } from '../../../hlsl/types/types.ts'
 import type { Checker } from '../checker.ts'
 import { adoptConstGlobals } from '../declarations/const-globals.ts'
 import type { ConstantExpression, Expression, Variable } from '../tree.ts'
@@ -69,7 +69,7 @@ export function requireConstant(checker: Checker, node: Expression, what: string
 function whyNotConstant(node: Expression): string {
   if (node.kind !== 'variable') return ''
   const { name, storage, initializer } = node.variable
-  if (storage === 'specConstant') return '; a specialization constant is not supported here yet'
+  if (storage === 'specConstant') return `; '${name}' is a specialization constant, whose value the application sets`
   const isMeantAsConstant = storage === 'uniform' && initializer !== undefined
   return isMeantAsConstant ? `; '${name}' is a uniform unless it is declared 'static const'` : ''
 }
@@ -91,6 +91,6 @@ export function noteIfConstant(checker: Checker, variable: Variable, value: Expr
   } else {
     const depth = constantDepth(checker, value)
     checker.constantDepths.set(variable, depth)
-    variable.isConstant = isConstantDepth(depth) && !holdsObjects(variable.type)
+    variable.isConstant = isConstantDepth(depth) && !holdsOpaque(variable.type)
   }
 }

@@ -1,11 +1,13 @@
 /** Initialiser lists and constructors, which both match scalars in order whatever the braces say. */
 import { LIMITS } from '../../../diagnostics/limits.ts'
 import type { Span } from '../../../diagnostics/span.ts'
+import { isHeapEntry } from '../../../hlsl/types/heaps.ts'
 import { concrete } from '../../../hlsl/types/numeric.ts'
 import { isBlockObject } from '../../../hlsl/types/objects.ts'
 import {
   arrayOf,
   holdsObjects,
+  holdsOpaque,
   innermost,
   leafCount,
   sameType,
@@ -50,7 +52,7 @@ function checkList(checker: Checker, list: ListSyntax, declared: Type): Expressi
     type = arrayOf(type.element, Math.max(1, Math.ceil(given / Math.max(1, leafCount(type.element)))))
   }
   if (leafCount(type) > LIMITS.flattenedSize) return reportTooLargeToBuild(checker, type, list)
-  if (given < leafCount(type) && checker.dialect.padsShortLists && !holdsObjects(type)) {
+  if (given < leafCount(type) && checker.dialect.padsShortLists && !holdsOpaque(type)) {
     return padded(checker, nested, type, list)
   }
   return construct(checker, values, given, type, list)
@@ -113,7 +115,8 @@ function construct(checker: Checker, values: Expression[], given: number, type: 
     const message = `'${typeName(type)}' takes ${wanted} ${wanted === 1 ? 'value' : 'values'}, but is given ${given}`
     return checker.error('bad-initializer', message, span)
   }
-  if (holdsObjects(type) || values.some((value) => holdsObjects(value.type))) {
+  if (holdsOpaque(type) || values.some((value) => holdsOpaque(value.type))) {
+    takeHeapEntries(checker, values, type)
     const types = values.map((value) => value.type)
     if (!leavesMatch(types, type)) {
       return checker.error('bad-initializer', `these values do not line up with the parts of '${typeName(type)}'`, span)
@@ -129,6 +132,18 @@ function construct(checker: Checker, values: Expression[], given: number, type: 
     }
   }
   return constructAt(span, type, values)
+}
+
+/** An entry of a descriptor heap becomes the resource that it lines up with. */
+function takeHeapEntries(checker: Checker, values: Expression[], type: Type): void {
+  if (!values.some((value) => isHeapEntry(value.type))) return
+  const wanted = leafObjects(type)
+  let position = 0
+  values.forEach((value, i) => {
+    const leaf = wanted[position]
+    if (isHeapEntry(value.type) && leaf !== undefined) values[i] = coerce(checker, value, leaf)
+    position += leafCount(value.type)
+  })
 }
 
 function constructAt({ start, end }: Span, type: Type, values: Expression[]): Expression {
@@ -163,7 +178,7 @@ export function leavesMatch(from: Type[], to: Type): boolean {
 
 /** For each leaf, its type if it is an object. */
 function leafObjects(type: Type): (Type | undefined)[] {
-  if (!holdsObjects(type)) return Array.from({ length: leafCount(type) })
+  if (!holdsOpaque(type)) return Array.from({ length: leafCount(type) })
   if (type.kind === 'struct') return type.fields.flatMap((field) => leafObjects(field.type))
   if (type.kind !== 'array') return [type]
   const element = leafObjects(type.element)

@@ -15,6 +15,7 @@ import { callOperator } from './calls.ts'
 import { coerce, contentsOf, convert } from './coerce.ts'
 import { constantAt, knownValue } from './constants.ts'
 import { checkExpression, useSymbol } from './expressions.ts'
+import { checkHeapIndex } from './heaps.ts'
 import { parseSwizzle } from './swizzles.ts'
 
 export function checkMember(checker: Checker, owner: Expression, node: syntax.MemberSyntax): Expression {
@@ -66,7 +67,7 @@ export function asOwner(checker: Checker, object: Expression, owner: StructType)
 export function checkIndex(checker: Checker, node: syntax.IndexSyntax): Expression {
   const inner = node.object
   if (inner.kind !== 'index' || inner.object.kind !== 'member') {
-    return indexInto(checker, checkExpression(checker, inner), node)
+    return checkHeapIndex(checker, node) ?? indexInto(checker, checkExpression(checker, inner), node)
   }
   const member = inner.object
   const owner = checkExpression(checker, member.object)

@@ -9,7 +9,7 @@ import {
   type NumericType,
   UINT,
 } from '../../../hlsl/types/numeric.ts'
-import { holdsObjects, numericOf, sameType, type Type, typeName } from '../../../hlsl/types/types.ts'
+import { holdsObjects, holdsSpirvTypes, numericOf, sameType, type Type, typeName } from '../../../hlsl/types/types.ts'
 import type * as syntax from '../../2-parse/syntax.ts'
 import { type Checker, errorAt } from '../checker.ts'
 import type { Expression } from '../tree.ts'
@@ -48,7 +48,8 @@ export function checkUnary(checker: Checker, node: syntax.UnarySyntax): Expressi
   const { operator, start, end } = node
   const given = checkExpression(checker, node.operand)
   const own = numericOf(given.type)
-  if (own === undefined || (operator === '~' && own.class === 'float')) {
+  const isPointerSum = given.type.kind === 'pointer' && operator !== '!'
+  if (own === undefined || isPointerSum || (operator === '~' && own.class === 'float')) {
     return callOperator(checker, operator, [given], node) ?? refuseOperands(checker, operator, [given], node)
   }
   if (isLiteralConstant(given) && (operator === '-' || operator === '~')) {
@@ -111,7 +112,7 @@ function checkNonNumericBinary(
 
 /** glslang compares structs and arrays as wholes. */
 function comparesWhole(operator: syntax.BinaryOperator, a: Type, b: Type): boolean {
-  const isPlainAggregate = (a.kind === 'struct' || a.kind === 'array') && !holdsObjects(a)
+  const isPlainAggregate = (a.kind === 'struct' || a.kind === 'array') && !holdsObjects(a) && !holdsSpirvTypes(a)
   return (operator === '==' || operator === '!=') && isPlainAggregate && sameType(a, b)
 }
 
@@ -121,6 +122,7 @@ function operationType(operator: syntax.BinaryOperator, left: Expression, right:
   const a = numericOf(left.type)
   if (a === right.type && kind === 'arithmetic' && a.class !== 'bool') return a
   const b = numericOf(right.type)
+  if ((left.type.kind === 'pointer' || right.type.kind === 'pointer') && kind !== 'logical') return undefined
   const shape = a !== undefined && b !== undefined ? commonShape(a, b) : undefined
   if (a === undefined || b === undefined || shape === undefined) return undefined
   if (kind === 'logical') return shape.withScalar(BOOL)
@@ -135,7 +137,8 @@ function refuseOperands(checker: Checker, operator: string, operands: Expression
   if (operands.some(({ type }) => type.kind === 'error')) return errorAt(span)
   const types = operands.map(({ type }) => `'${typeName(type)}'`).join(' and ')
   const hasMatrix = operands.some(({ type }) => type.kind === 'numeric' && type.shape === 'matrix')
-  const hint = operator === '*' && hasMatrix ? "; '*' works per component, and mul(a, b) is the matrix product" : ''
+  let hint = operator === '*' && hasMatrix ? "; '*' works per component, and mul(a, b) is the matrix product" : ''
+  if (operands.some(({ type }) => type.kind === 'pointer')) hint = "; cast a pointer to 'uint64_t' for its address"
   return checker.error('bad-operand', `'${operator}' cannot take ${types}${hint}`, span)
 }
 

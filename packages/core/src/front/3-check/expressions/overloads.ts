@@ -8,8 +8,8 @@ import type { Checker } from '../checker.ts'
 import { describeSignature } from '../declarations/functions.ts'
 import { memberScope } from '../names.ts'
 import type { FunctionEntry, FunctionTemplate, OverloadSet } from '../scope.ts'
+import { specificityOf } from '../templates/deduction.ts'
 import { instantiateForCall } from '../templates/function-templates.ts'
-import { specificityOf } from '../templates/template-arguments.ts'
 import type { Expression, FunctionDefinition, Variable } from '../tree.ts'
 
 export interface Choice {

@@ -1,3 +1,4 @@
+import { Modifier } from '../../../hlsl/types/modifiers.ts'
 import { sameType, type Type } from '../../../hlsl/types/types.ts'
 import type { FunctionSyntax, Name, TemplateArgument, TemplateParameterSyntax } from '../../2-parse/syntax.ts'
 import type { Checker } from '../checker.ts'
@@ -13,7 +14,8 @@ import { typeForLiterals } from '../expressions/literals.ts'
 import { lookUpType, qualifyingScope, spell } from '../names.ts'
 import type { FunctionEntry, FunctionTemplate, OutOfLineMember, OverloadSet, Scope, TemplateValue } from '../scope.ts'
 import type { Expression } from '../tree.ts'
-import { bindParameters, Deduction, describeInstance, keyOf, resolveTemplateArguments } from './template-arguments.ts'
+import { Deduction } from './deduction.ts'
+import { bindParameters, describeInstance, keyOf, resolveTemplateArguments } from './template-arguments.ts'
 import { defineOutOfLine, instantiating, withDefaults } from './templates.ts'
 
 export function declareFunctionTemplate(
@@ -44,7 +46,7 @@ export function declareFunctionTemplate(
   } else if (syntax.body !== undefined) {
     // The definition of a struct template's member has its own names for the struct's parameters.
     if (checker.scope.parent === scope) declared.scope = checker.scope
-    complete(checker, declared, parameters, syntax)
+    complete(checker, declared, parameters, withDeclaration(syntax, declared.syntax))
   }
 }
 
@@ -57,6 +59,22 @@ function spellSignature(parameters: TemplateParameterSyntax[], syntax: FunctionS
     return index >= 0 ? `$${index}` : `${name.text}<${(name.templateArguments ?? []).map(spellArgument).join()}>`
   }
   return `${parameters.length}(${syntax.parameters.map(({ type }) => spellArgument(type)).join()})`
+}
+
+/** A definition does not repeat `static`, the attributes or the default arguments of its declaration. */
+function withDeclaration(definition: FunctionSyntax, declaration: FunctionSyntax): FunctionSyntax {
+  const { returnType, attributes } = definition
+  const modifiers = returnType.modifiers | (declaration.returnType.modifiers & Modifier.Static)
+  const parameters = definition.parameters.map((parameter, i) => {
+    const initializer = parameter.declarator.initializer ?? declaration.parameters[i].declarator.initializer
+    return { ...parameter, declarator: { ...parameter.declarator, initializer } }
+  })
+  return {
+    ...definition,
+    attributes: attributes.length > 0 ? attributes : declaration.attributes,
+    returnType: { ...returnType, modifiers },
+    parameters,
+  }
 }
 
 /** Gives a template that was only declared its body, and with it the instances made so far. */
@@ -149,7 +167,7 @@ function instantiate(
   const { syntax, parameters } = template
   const explicit = resolveTemplateArguments(checker, name)
   if (explicit === undefined || types.length > syntax.parameters.length) return undefined
-  const deduction = new Deduction(checker, parameters, explicit)
+  const deduction = new Deduction(checker, parameters, explicit, template.scope)
   // Literals come last, so that `lerp3(0, x, y)` takes its type from `x`.
   for (const wantsLiterals of [false, true]) {
     types.forEach((type, i) => {

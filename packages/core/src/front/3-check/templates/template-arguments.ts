@@ -1,11 +1,10 @@
 /** Template arguments: evaluating them, binding them to parameters, and deducing them from types. */
 import { Modifier } from '../../../hlsl/types/modifiers.ts'
-import { concrete, INT } from '../../../hlsl/types/numeric.ts'
 import { numericOf, sameType, type Type, typeName } from '../../../hlsl/types/types.ts'
 import { toScalar } from '../../../ir/scalars.ts'
-import type { ArraySizes, Name, TemplateArgument, TemplateParameterSyntax } from '../../2-parse/syntax.ts'
+import type { Name, TemplateArgument, TemplateParameterSyntax } from '../../2-parse/syntax.ts'
 import type { Checker } from '../checker.ts'
-import { resolveType, resolveTypeName, unqualified } from '../declarations/type-syntax.ts'
+import { resolveType, resolveTypeName } from '../declarations/type-syntax.ts'
 import { requireConstant } from '../expressions/constants.ts'
 import { checkExpression } from '../expressions/expressions.ts'
 import { lookUpType, lookUpValue } from '../names.ts'
@@ -90,7 +89,7 @@ function valueFor(
   return undefined
 }
 
-function originOf(checker: Checker, type: Type): Template | undefined {
+export function originOf(checker: Checker, type: Type): Template | undefined {
   return type.kind === 'struct' ? checker.templateOrigins.get(type)?.template : undefined
 }
 
@@ -111,11 +110,13 @@ export function keyOf(checker: Checker, values: TemplateValue[]): string {
 
 function typeKey(checker: Checker, type: Type): string {
   if (type.kind === 'array') return `${typeKey(checker, type.element)}[${type.length}]`
+  if (type.kind === 'pointer') return `*${typeKey(checker, type.target)}`
+  if (type.kind === 'spirv') return numberOf(checker, type.operands)
   if (type.kind === 'object') return `${type.name}<${typeKey(checker, type.element)},${type.count}>`
   return type.kind === 'struct' || type.kind === 'enum' ? numberOf(checker, type) : typeName(type)
 }
 
-function numberOf({ typeNumbers }: Checker, declared: Type | Template): string {
+function numberOf({ typeNumbers }: Checker, declared: object): string {
   if (!typeNumbers.has(declared)) typeNumbers.set(declared, typeNumbers.size)
   return `#${typeNumbers.get(declared)}`
 }
@@ -131,83 +132,4 @@ export function describeInstance(name: string, values: TemplateValue[]): string 
 function describeValue(value: TemplateValue): string {
   if (value.kind === 'template') return value.name
   return value.kind === 'type' ? typeName(value.type) : String(value.value)
-}
-
-/** Finds values for a template's parameters by matching the way that a type is written against a type. */
-export class Deduction {
-  readonly values: (TemplateValue | undefined)[]
-  private readonly checker: Checker
-  private readonly parameters: TemplateParameterSyntax[]
-
-  constructor(checker: Checker, parameters: TemplateParameterSyntax[], explicit: TemplateValue[]) {
-    this.checker = checker
-    this.parameters = parameters
-    this.values = [...explicit]
-  }
-
-  /** The first match for a parameter stands. Whether the rest agree shows when the values are substituted. */
-  match(pattern: TemplateArgument, value: TemplateValue, outerSizes: ArraySizes = []): void {
-    const name = pattern.kind === 'type' ? pattern.base : pattern
-    if (name.kind !== 'name') return
-    let inner = value
-    for (const size of pattern.kind === 'type' ? [...outerSizes, ...pattern.arraySizes] : outerSizes) {
-      if (inner.kind !== 'type' || inner.type.kind !== 'array') return
-      if (size !== undefined) this.match(size, count(inner.type.length))
-      inner = unqualified(inner.type.element)
-    }
-    const index = parameterIndex(name, this.parameters)
-    if (index >= 0) {
-      const type = inner.kind === 'type' ? inner.type : undefined
-      this.values[index] ??= type?.kind === 'numeric' && type.isLiteral ? unqualified(concrete(type)) : inner
-    } else if (name.templateArguments !== undefined && inner.kind === 'type') {
-      const own = this.parameters.findIndex((parameter) => parameter.isTemplate && parameter.name === name.text)
-      const origin = own >= 0 ? originOf(this.checker, inner.type) : undefined
-      if (origin !== undefined) this.values[own] ??= origin
-      const parts = this.argumentsOf(inner.type, origin?.name ?? name.text)
-      name.templateArguments.forEach((argument, i) => i < parts.length && this.match(argument, parts[i]))
-    }
-  }
-
-  /** The arguments that make `type` from the template of that name. */
-  private argumentsOf(type: Type, template: string): TemplateValue[] {
-    switch (type.kind) {
-      case 'numeric':
-        if (type.shape !== template) return []
-        return [unqualified(type.scalar), ...(type.shape === 'matrix' ? [count(type.rows)] : []), count(type.columns)]
-      case 'array':
-        return [unqualified(type.element), count(type.length)]
-      case 'object':
-        return type.traits.family === 'rayQuery' ? [count(type.count)] : [unqualified(type.element), count(type.count)]
-      case 'struct': {
-        const origin = this.checker.templateOrigins.get(type)
-        if (origin?.template.name === template) return origin.values
-        return type.fields[0]?.isBase ? this.argumentsOf(type.fields[0].type, template) : []
-      }
-      default:
-        return []
-    }
-  }
-}
-
-function count(value: number): TemplateValue {
-  return { kind: 'constant', type: INT, value }
-}
-
-function parameterIndex(name: Name, parameters: TemplateParameterSyntax[]): number {
-  if (name.qualifier !== undefined || name.templateArguments !== undefined) return -1
-  return parameters.findIndex((parameter) => parameter.name === name.text)
-}
-
-/** How much of a pattern is fixed. Of two that both match, the one with more is the more specialised. */
-export function specificityOf(pattern: TemplateArgument[], parameters: TemplateParameterSyntax[]): number {
-  let specificity = 0
-  for (const argument of pattern) {
-    const name = argument.kind === 'type' ? argument.base : argument
-    if (argument.kind === 'type') specificity += argument.arraySizes.length
-    if (name.kind !== 'name') specificity++
-    else if (parameterIndex(name, parameters) < 0) {
-      specificity += 1 + specificityOf(name.templateArguments ?? [], parameters)
-    }
-  }
-  return specificity
 }

@@ -27,17 +27,16 @@ import {
   type TemplateValue,
   type VariableSymbol,
 } from '../scope.ts'
+import { Deduction, specificityOf } from './deduction.ts'
 import { declareFunctionTemplate, declareOutOfLineTemplate } from './function-templates.ts'
 import {
   type Binding,
   bindParameters,
-  Deduction,
   describeInstance,
   keyOf,
   resolveTemplateArgument,
   resolveTemplateArguments,
   sameValue,
-  specificityOf,
 } from './template-arguments.ts'
 
 export function declareTemplate(checker: Checker, syntax: TemplateSyntax): void {
@@ -223,7 +222,7 @@ function chooseSpecialization(
   for (const { parameters, pattern, declaration } of template.specializations) {
     const specificity = specificityOf(pattern, parameters) - parameters.length / 100
     if (specificity <= bestSpecificity || pattern.length > values.length) continue
-    const deduction = new Deduction(checker, parameters, [])
+    const deduction = new Deduction(checker, parameters, [], template.scope)
     pattern.forEach((argument, i) => deduction.match(argument, values[i]))
     const scope = checker.attempt(() => {
       const binding = bindParameters(checker, parameters, deduction.values, template.scope, name)

@@ -40,7 +40,7 @@ export function listDescriptors(
   const lateCounters: Descriptor[] = []
   const describer = new Describer(declarations, used, options, reporter)
   for (const declaration of declarations) {
-    if (declaration.role !== 'descriptor') continue
+    if (declaration.role !== 'descriptor' || (declaration.isHeapView && !used.has(declaration.point))) continue
     const descriptor = describer.describe(declaration)
     descriptors.push(descriptor)
     const point = declaration.counterPoint

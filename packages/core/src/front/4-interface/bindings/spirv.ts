@@ -6,6 +6,7 @@ import { findAttribute } from '../../../hlsl/types/types.ts'
 import { GLOBALS, type RegisterClass, registerClassOf, resourceKindOf } from '../resources.ts'
 import { type Descriptor, HIGHEST_NUMBER, isSampler } from './descriptors.ts'
 import { shiftOf } from './from-options.ts'
+import { placeGivenHeaps, placeOtherHeaps } from './heaps.ts'
 import { CLASS_SHIFTS, keyOf, Numbering } from './numbering.ts'
 
 type Options = CompileOptions & GlslangOptions
@@ -16,11 +17,13 @@ export type Meeting = (a: Descriptor, b: Descriptor) => 'stage' | 'program' | un
 const IN_ONE_STAGE: Meeting = () => 'stage'
 
 export function assignBindings(
-  descriptors: readonly Descriptor[],
+  all: readonly Descriptor[],
   options: Options,
   reporter: Reporter,
   meeting: Meeting = IN_ONE_STAGE,
 ): void {
+  const heapViews = all.filter(({ declaration }) => declaration.isHeapView)
+  const descriptors = all.filter(({ declaration }) => !declaration.isHeapView)
   for (const descriptor of descriptors) placeAsDeclared(descriptor, options, reporter)
   const clashes = (a: Descriptor, b: Descriptor): boolean => !mayShare(a, b) && meeting(a, b) !== undefined
   const numbered = descriptors.filter(isNumbered)
@@ -44,11 +47,13 @@ export function assignBindings(
     }
     for (const descriptor of sharers) numbering.take(descriptor, descriptor.point.binding)
   }
+  placeGivenHeaps(heapViews, numbering, options)
   for (const descriptor of [...displaced, ...descriptors.filter((each) => !isNumbered(each))]) {
     const { point, follows } = descriptor
     if (follows === undefined) point.binding = numbering.takeFree(descriptor, point.binding)
     else point.binding = follows.first.point.binding + follows.distance
   }
+  placeOtherHeaps(heapViews, numbering, options)
   if (options.globalsBinding !== undefined && (options.spirv ?? true)) warnOfGlobalsCollision(descriptors, reporter)
 }
 

@@ -1,4 +1,5 @@
 /** The attributes of an entry point that set how its stage runs. */
+import type { Variable } from '../../3-check/tree.ts'
 import { chosenArgument, integerArgument, integerAt, requireArgumentCount } from './attributes.ts'
 import type { Planner } from './planner.ts'
 
@@ -7,7 +8,20 @@ const FRAGMENT_MODES: Record<string, readonly string[]> = {
   'vk::post_depth_coverage': ['EarlyFragmentTests', 'PostDepthCoverage'],
   'vk::depth_unchanged': ['DepthUnchanged'],
   'vk::early_and_late_tests': ['EarlyAndLateFragmentTestsAMD'],
+  'vk::stencil_ref_unchanged_front': ['StencilRefUnchangedFrontAMD'],
+  'vk::stencil_ref_unchanged_back': ['StencilRefUnchangedBackAMD'],
+  'vk::stencil_ref_greater_equal_front': ['StencilRefGreaterFrontAMD'],
+  'vk::stencil_ref_greater_equal_back': ['StencilRefGreaterBackAMD'],
+  'vk::stencil_ref_less_equal_front': ['StencilRefLessFrontAMD'],
+  'vk::stencil_ref_less_equal_back': ['StencilRefLessBackAMD'],
   waveopsincludehelperlanes: ['MaximallyReconvergesKHR', 'RequireFullQuadsKHR'],
+}
+
+/** A shader has at most one mode of each of these kinds. */
+const PROMISES: Record<string, RegExp> = {
+  'depth output': /^Depth/,
+  'stencil output for front faces': /^StencilRef.*Front/,
+  'stencil output for back faces': /^StencilRef.*Back/,
 }
 
 const TESSELLATION_MODES: Record<string, Record<string, string | undefined>> = {
@@ -27,8 +41,9 @@ export function addFragmentModes(planner: Planner): void {
     requireArgumentCount(reporter, attribute, 0)
     for (const mode of FRAGMENT_MODES[attribute.name]) planner.addMode(mode)
   }
-  if (planner.modes.filter(({ name }) => name.startsWith('Depth')).length > 1) {
-    reporter.fail('bad-attribute', `'${definition.name}' makes conflicting promises about its depth output`, definition)
+  for (const [output, promises] of Object.entries(PROMISES)) {
+    if (planner.modes.filter(({ name }) => promises.test(name)).length <= 1) continue
+    reporter.fail('bad-attribute', `'${definition.name}' makes conflicting promises about its ${output}`, definition)
   }
 }
 
@@ -65,4 +80,9 @@ export function workgroupSizeOf(planner: Planner): [number, number, number] {
   if (!dialect.defaultsWorkgroupSize || count === 0 || count > 3) requireArgumentCount(reporter, attribute, 3)
   const size = (axis: number): number => (axis < count ? integerAt(reporter, attribute, axis, 1) : 1)
   return [size(0), size(1), size(2)]
+}
+
+export function workgroupConstantsOf(planner: Planner): (Variable | undefined)[] | undefined {
+  const constants = planner.attribute('numthreads')?.specConstants ?? []
+  return constants.length === 0 ? undefined : [0, 1, 2].map((axis) => constants[axis] as Variable | undefined)
 }

@@ -5,7 +5,7 @@ import { leafCount } from '../../../hlsl/types/types.ts'
 import type { Program } from '../../3-check/tree.ts'
 import type { EntryPoint } from './entry-points.ts'
 import { assignLocations, semanticKey } from './locations.ts'
-import { addFragmentModes, workgroupSizeOf } from './modes.ts'
+import { addFragmentModes, workgroupConstantsOf, workgroupSizeOf } from './modes.ts'
 import { planCall } from './plan-call.ts'
 import { planGeometry } from './plan-geometry.ts'
 import { planMesh } from './plan-mesh.ts'
@@ -21,6 +21,7 @@ export function planStage(program: Program, entry: EntryPoint, options: CompileO
   const planner = new Planner(program, definition, stage, options, reporter)
   const hasWorkgroups = stage === 'compute' || stage === 'mesh' || stage === 'amplification'
   const workgroupSize = hasWorkgroups ? workgroupSizeOf(planner) : undefined
+  const workgroupConstants = hasWorkgroups ? workgroupConstantsOf(planner) : undefined
   const { main, patchConstants } =
     stage === 'hull' ? planHull(planner) : { main: planMain(planner), patchConstants: undefined }
 
@@ -31,7 +32,7 @@ export function planStage(program: Program, entry: EntryPoint, options: CompileO
   packDistances(planner)
   if (stage === 'fragment') addFragmentModes(planner)
   reporter.failIfErrors()
-  return { main, patchConstants, variables: planner.variables, modes: planner.modes, workgroupSize }
+  return { main, patchConstants, variables: planner.variables, modes: planner.modes, workgroupSize, workgroupConstants }
 }
 
 function planMain(planner: Planner): CallPlan {

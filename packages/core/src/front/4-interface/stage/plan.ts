@@ -44,7 +44,8 @@ export type Split =
   | { readonly kind: 'variable'; readonly type: Type; readonly variable: StageVariable }
   | { readonly kind: 'struct'; readonly type: StructType; readonly parts: Split[] }
   | { readonly kind: 'array'; readonly type: ArrayType; readonly parts: Split[] }
-  | { readonly kind: 'empty'; readonly type: Type }
+  /** With `absent`, an input that the stage lacks, and that it may declare as long as it does not read it. */
+  | { readonly kind: 'empty'; readonly type: Type; readonly absent?: Declared }
 
 export type SharedSpace = 'taskPayload' | 'rayPayload' | 'hitAttribute' | 'callableData'
 
@@ -79,4 +80,6 @@ export interface StagePlan {
   readonly variables: StageVariable[]
   readonly modes: Mode[]
   readonly workgroupSize: [number, number, number] | undefined
+  /** By axis, where any size is the default of a specialization constant. */
+  readonly workgroupConstants: (Variable | undefined)[] | undefined
 }

@@ -18,7 +18,7 @@ import { describeSite, inputSiteOf, sharedSiteOf, Site } from './sites.ts'
 import {
   builtinAt,
   BUILTINS,
-  builtinType,
+  storedBuiltinType,
   dx9Value,
   isDistance,
   SYSTEM_VALUES,
@@ -37,6 +37,8 @@ export function findBuiltin(
   semantic: Semantic | undefined,
   site: Site,
 ): string | undefined {
+  const numbered = numberedBuiltinOf(declared)
+  if (numbered !== undefined) return numbered
   const attribute = findAttribute(declared, 'vk::builtin')
   if (attribute !== undefined) {
     const builtin = builtinOfAttribute(planner.reporter, attribute)
@@ -61,10 +63,14 @@ export function findBuiltin(
   return builtin
 }
 
+/** The builtin that inline SPIR-V names. Whether the stage has it is for the source to know. */
+export function numberedBuiltinOf({ attributes }: Declared): string | undefined {
+  return attributes.find(({ name }) => name.startsWith('vk::ext_builtin'))?.arguments[0] as string | undefined
+}
+
 /** The input that a global with `vk::builtin` stands for. */
 export function builtinOfGlobal(reporter: Reporter, global: Declared, stage: Stage): string {
-  const attribute = findAttribute(global, 'vk::builtin')
-  if (attribute === undefined) return reporter.fail('unsupported', 'inline SPIR-V is not supported', global)
+  const attribute = findAttribute(global, 'vk::builtin')!
   const builtin = builtinOfAttribute(reporter, attribute)
   if (BUILTINS[builtin].sites & inputSiteOf(stage) && !BUILTINS[builtin].isArray) return builtin
   return reporter.fail('wrong-stage', `a global cannot be the builtin '${builtin}' in the ${stage} stage`, attribute)
@@ -92,7 +98,7 @@ function checkSpelling(planner: Planner, semantic: Semantic): undefined {
 /** Any kind of number converts. Components that the builtin has and the declaration lacks are dropped, or zero. */
 export function checkBuiltinType(planner: Planner, declared: Declared, type: Type, builtin: string, site: Site): void {
   if (!planner.dialect.checksSystemValueTypes || isDistance(builtin)) return
-  const wanted = builtinType(builtin)
+  const wanted = storedBuiltinType(builtin, type)
   const lacksComponents = builtin === 'Position' && site & Site.LastOut && leafCount(type) < leafCount(wanted)
   if (!lacksComponents && leafCount(type) <= leafCount(wanted)) return
   const name = declared.semantic?.text ?? builtin

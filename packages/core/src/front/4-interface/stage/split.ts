@@ -91,7 +91,16 @@ function splitPart(
     )
     return { kind: 'array', type, parts }
   }
+  if (request.site === Site.FragmentIn && isPointSize(planner, declared, inherited)) {
+    return { kind: 'empty', type, absent: declared }
+  }
   return { kind: 'variable', type, variable: addVariable(planner, request, declared, type, path, name, inherited) }
+}
+
+/** A pixel shader often takes the struct that the vertex shader gives, where this has no location. */
+function isPointSize({ options }: Planner, declared: Declared, { semantic }: Inherited): boolean {
+  const builtin = findAttribute(declared, 'vk::builtin')?.arguments[0]
+  return builtin === undefined ? options.dx9 === true && semantic?.first.name === 'PSIZE' : builtin === 'PointSize'
 }
 
 function addVariable(
@@ -115,7 +124,7 @@ function addVariable(
   if (builtin === undefined) checkLocated(planner, declared, semantic, site)
   else checkBuiltinType(planner, declared, type, builtin, site)
 
-  const isShared = builtin !== undefined && site & Site.PointIn && !(BUILTINS[builtin].sites & site)
+  const isShared = builtin !== undefined && site & Site.PointIn && !((BUILTINS[builtin]?.sites ?? site) & site)
   const isPatch = site & Site.Patch && (builtin === undefined || builtin.startsWith('TessLevel'))
   const variable: StageVariable = {
     path,

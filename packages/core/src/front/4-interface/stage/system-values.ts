@@ -162,3 +162,8 @@ export function builtinType(builtin: string): Type {
   const { scalar, length = 1, isArray } = BUILTINS[builtin]
   return isArray ? arrayOf(scalar, length) : scalar.vectorOrScalar(length)
 }
+
+/** A builtin that only inline SPIR-V can name has the type that it is declared with. */
+export function storedBuiltinType(builtin: string, declared: Type): Type {
+  return Object.hasOwn(BUILTINS, builtin) && !isDistance(builtin) ? builtinType(builtin) : declared
+}

@@ -90,6 +90,10 @@ export class PointerPlace extends Place {
     return this.pointer.op === Op.Global
   }
 
+  override address(): Instruction {
+    return this.pointer
+  }
+
   override get storesByPart(): boolean {
     const { space } = this.pointer
     return space === Space.Workgroup || space === Space.Output || space === Space.TaskPayload

@@ -15,7 +15,7 @@ import {
 import { type Instruction, Space } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import type { AtomicOperation } from '../../../ir/payloads.ts'
-import { BOOL, type BufferType, U32 } from '../../../ir/types.ts'
+import { BOOL, type BufferType, U32, U64 } from '../../../ir/types.ts'
 import { isStoredAsVectors } from '../ir-types.ts'
 import type { Lowering } from '../lowering.ts'
 import { emitAtomic, hasOnlyElement, ValuePlace } from './basic-places.ts'
@@ -31,6 +31,17 @@ export function contentsPointer(context: Lowering, handle: Instruction): Instruc
 export function arrayElementPointer(context: Lowering, handle: Instruction, index: Instruction): Instruction {
   const { builder } = context
   return builder.access(builder.access(contentsPointer(context, handle), builder.constants.int(0)), index)
+}
+
+function pointerAt(context: Lowering, address: Instruction, target: ObjectType): Instruction {
+  const { builder, types } = context
+  context.requireSpirv('a device address', builder.at)
+  const { fault } = types.bufferLayout(target)
+  if (fault !== undefined) context.reporter.fail('bad-layout', fault.message, fault.where)
+  const block = builder.pointer(Op.Dereference, (types.handle(target) as BufferType).block, [address], Space.Device)
+  block.data = target.count
+  const first = builder.constants.int(0)
+  return builder.access(builder.access(block, first), first)
 }
 
 abstract class StoredPlace extends Place {
@@ -56,12 +67,12 @@ abstract class StoredPlace extends Place {
 
   protected loadLeaf(pointer: Instruction): Instruction {
     const value = this.context.builder.load(pointer)
-    return numericOf(this.type)!.class === 'bool' ? this.context.builder.convert(value, BOOL) : value
+    return numericOf(this.type)?.class === 'bool' ? this.context.builder.convert(value, BOOL) : value
   }
 
   protected storeLeaf(pointer: Instruction, value: Instruction): void {
     const { builder } = this.context
-    builder.store(pointer, numericOf(this.type)!.class === 'bool' ? builder.convert(value, U32) : value)
+    builder.store(pointer, numericOf(this.type)?.class === 'bool' ? builder.convert(value, U32) : value)
   }
 }
 
@@ -76,6 +87,10 @@ class LeafPlace extends StoredPlace {
 
   load(): Instruction {
     return this.loadLeaf(this.pointer)
+  }
+
+  override address(): Instruction {
+    return this.pointer
   }
 
   store(value: Instruction): void {
@@ -186,6 +201,10 @@ class AggregatePlace extends StoredPlace {
     return typeof this.source === 'function'
   }
 
+  override address(): Instruction | undefined {
+    return typeof this.source === 'function' ? undefined : this.source
+  }
+
   load(): Instruction {
     const { context, type } = this
     const { builder } = context
@@ -243,6 +262,7 @@ function emptyPlace(context: Lowering, { type }: MemoryLayout): Place {
 }
 
 function storedPlace(context: Lowering, layout: MemoryLayout, isWritable: boolean, pointer: Instruction): Place {
+  if (layout.type.kind === 'spirv') return new LeafPlace(context, layout.type, isWritable, pointer)
   const numeric = numericOf(layout.type)
   if (numeric === undefined) return new AggregatePlace(context, layout, isWritable, pointer)
   if (isStoredAsVectors(layout, numeric)) return new VectorsPlace(context, layout, isWritable, pointer)
@@ -254,10 +274,12 @@ export function blockPlace(context: Lowering, layout: MemoryLayout, handleOf: ()
   return new AggregatePlace(context, layout, false, () => contentsPointer(context, handleOf()))
 }
 
+/** For what a pointer points to, `handle` is its address and `type` its `target`. */
 export function elementPlace(context: Lowering, handle: Instruction, type: ObjectType, index: Instruction): Place {
   const layout = context.types.bufferLayout(type).element!
   if (layout.size === 0) return emptyPlace(context, layout)
-  const place = storedPlace(context, layout, type.traits.isWritable, arrayElementPointer(context, handle, index))
+  const pointer = handle.type === U64 ? pointerAt(context, handle, type) : arrayElementPointer(context, handle, index)
+  const place = storedPlace(context, layout, type.traits.isWritable, pointer)
   place.bufferElement = { handle, type, index }
   return place
 }

@@ -1,12 +1,13 @@
 /** The module's inputs and outputs: one for each located variable of the plan, and one for each builtin. */
 import type { BuiltinVarying } from '../../../api/reflection.ts'
 import type { Position } from '../../../diagnostics/span.ts'
+import { addRequirements, decorationsOf, useNumbered } from '../../../hlsl/emit/inline-spirv.ts'
 import { Modifier } from '../../../hlsl/types/modifiers.ts'
 import { FLOAT, UINT } from '../../../hlsl/types/numeric.ts'
-import { arrayOf, innermost, numericOf, type Type, typeName } from '../../../hlsl/types/types.ts'
-import { type Instruction, Space, type StageBinding } from '../../../ir/module.ts'
+import { arrayOf, type Declared, innermost, numericOf, type Type, typeName } from '../../../hlsl/types/types.ts'
+import { type Global, type Instruction, Space, type StageBinding } from '../../../ir/module.ts'
 import type { Direction, StageVariable } from '../../4-interface/stage/plan.ts'
-import { builtinType } from '../../4-interface/stage/system-values.ts'
+import { BUILTINS, storedBuiltinType } from '../../4-interface/stage/system-values.ts'
 import type { Lowering } from '../lowering.ts'
 
 export interface StageGlobal {
@@ -36,6 +37,7 @@ export class StageGlobals {
     if (global === undefined) {
       const type = this.fillsTarget(variable) ? asColor(storedTypeOf(variable)) : storedTypeOf(variable)
       global = this.add(path, type, copies, direction, declared.start, bindingOf(variable))
+      this.decorate(global, declared)
     }
     this.byVariable.set(variable, global)
   }
@@ -47,11 +49,38 @@ export class StageGlobals {
     return isColor && component === undefined && style.target !== 'spirv'
   }
 
-  builtinInput(builtin: string, type: Type, at: Position, name = builtin): StageGlobal {
+  builtinInput(builtin: string, type: Type, at: Position): StageGlobal {
     const known = this.builtins.input.get(builtin)
     if (known !== undefined) return known
-    this.implicitBuiltins.push({ name, type: typeName(type), builtin, direction: 'input' })
-    return this.add(name, type, 0, 'input', at, { builtin })
+    this.implicitBuiltins.push({ name: builtin, type: typeName(type), builtin, direction: 'input' })
+    return this.add(builtin, type, 0, 'input', at, { builtin })
+  }
+
+  /** For a global variable that stands for a builtin. */
+  builtinOf(variable: Declared, builtin: string, direction: Direction): StageGlobal {
+    const known = this.builtins[direction].get(builtin)
+    if (known !== undefined) return known
+    const { name, start } = variable
+    const type = storedBuiltinType(builtin, variable.type)
+    this.implicitBuiltins.push({ name, type: typeName(type), builtin, direction })
+    const global = this.add(name, type, 0, direction, start, { builtin })
+    this.decorate(global, variable)
+    return global
+  }
+
+  private decorate({ pointer }: StageGlobal, { attributes, start }: Declared): void {
+    const { context } = this
+    const global = pointer.data as Global
+    const builtin = global.binding!.builtin
+    if (
+      builtin !== undefined &&
+      !Object.hasOwn(BUILTINS, builtin) &&
+      attributes.some(({ name }) => name.startsWith('vk::ext_builtin'))
+    ) {
+      useNumbered(context, 'builtin', builtin, start)
+    }
+    addRequirements(context, attributes)
+    global.decorations = decorationsOf(context, attributes)
   }
 
   private add(
@@ -63,7 +92,7 @@ export class StageGlobals {
     binding: StageBinding,
   ): StageGlobal {
     const { module } = this.context
-    if (module.stage === 'fragment' && direction === 'input' && numericOf(innermost(type))!.isInteger) {
+    if (module.stage === 'fragment' && direction === 'input' && numericOf(innermost(type))?.isInteger) {
       binding.flat = true
     }
     const irType = this.context.irType(copies === 0 ? type : arrayOf(type, copies))
@@ -76,7 +105,7 @@ export class StageGlobals {
 
 function storedTypeOf({ builtin, distances, type }: StageVariable): Type {
   if (distances !== undefined) return arrayOf(FLOAT, distances.length)
-  return builtin === undefined ? withoutBools(type) : builtinType(builtin)
+  return builtin === undefined ? withoutBools(type) : storedBuiltinType(builtin, type)
 }
 
 function asColor(type: Type): Type {

@@ -1,6 +1,7 @@
 /** The wrapper that calls the user's entry function, moving the stage's inputs in and its outputs out. */
 import type { BuiltinVarying } from '../../../api/reflection.ts'
 import type { Where } from '../../../diagnostics/span.ts'
+import { addExecutionMode } from '../../../hlsl/builtins/intrinsics/execution-modes.ts'
 import type { StageServices } from '../../../hlsl/emit/context.ts'
 import type { Place } from '../../../hlsl/emit/place.ts'
 import { UINT } from '../../../hlsl/types/numeric.ts'
@@ -10,11 +11,10 @@ import { type Instruction, NO_OPERANDS, Space } from '../../../ir/module.ts'
 import { isConstant, Op } from '../../../ir/ops.ts'
 import type { Barrier } from '../../../ir/payloads.ts'
 import { VOID } from '../../../ir/types.ts'
-import type { Variable } from '../../3-check/tree.ts'
+import { isBuiltinOutput, type Variable } from '../../3-check/tree.ts'
 import type { EntryPoint } from '../../4-interface/stage/index.ts'
 import type { Argument, CallPlan, SharedSpace, StagePlan, StageVariable } from '../../4-interface/stage/plan.ts'
-import { builtinOfGlobal } from '../../4-interface/stage/semantics.ts'
-import { builtinType } from '../../4-interface/stage/system-values.ts'
+import { builtinOfGlobal, numberedBuiltinOf } from '../../4-interface/stage/semantics.ts'
 import { lowerPlace } from '../expressions.ts'
 import type { Lowering } from '../lowering.ts'
 import { SpecializingPlace, ValuePlace } from '../places/basic-places.ts'
@@ -55,7 +55,10 @@ export class StageLowering implements StageServices {
     const { context, entry } = this
     const { module } = context
     module.modes.push(...plan.modes)
-    module.workgroupSize = plan.workgroupSize
+    this.setWorkgroupSize(plan)
+    for (const { name, arguments: given, start } of entry.definition.attributes) {
+      if (name === 'vk::spvexecutionmode') addExecutionMode(context, given[0] as number, [], false, start)
+    }
     for (const variable of plan.variables) this.globals.declare(variable)
     context.defineEntry(entry.definition.name, entry.definition, () => {
       if (entry.stage === 'hull') this.callHull(plan)
@@ -75,8 +78,8 @@ export class StageLowering implements StageServices {
 
   builtinPlace(variable: Variable): Place {
     const { places, reporter } = this.context
-    const builtin = builtinOfGlobal(reporter, variable, this.entry.stage)
-    const { pointer, type } = this.globals.builtinInput(builtin, builtinType(builtin), variable.start, variable.name)
+    const builtin = numberedBuiltinOf(variable) ?? builtinOfGlobal(reporter, variable, this.entry.stage)
+    const { pointer, type } = this.globals.builtinOf(variable, builtin, isBuiltinOutput(variable) ? 'output' : 'input')
     return places.converted(places.pointer(pointer, type), variable.type)
   }
 
@@ -89,6 +92,17 @@ export class StageLowering implements StageServices {
   restartStrip(stream: Place): void {
     if (!(stream instanceof StreamPlace)) return refuseStreamCopy(stream)
     this.context.builder.append(Op.EndPrimitive, VOID, NO_OPERANDS, stream.index)
+  }
+
+  private setWorkgroupSize({ workgroupSize, workgroupConstants }: StagePlan): void {
+    const { context } = this
+    const { module } = context
+    module.workgroupSize = workgroupSize && [...workgroupSize]
+    module.specializedSize = workgroupConstants?.map((constant, axis) => {
+      if (constant === undefined) return module.constants.uint(workgroupSize![axis])
+      module.workgroupSize![axis] = 0
+      return context.globalPlace(constant).load()
+    })
   }
 
   private call({ definition, arguments: planned, result }: CallPlan): void {

@@ -3,7 +3,8 @@ import type { CompileOptions } from '../../../api/options.ts'
 import type { EmitContext } from '../../../hlsl/emit/context.ts'
 import { assemble, buildStruct, convertValue, fieldOf, flatten, zeroOf } from '../../../hlsl/emit/convert.ts'
 import { FLOAT, UINT } from '../../../hlsl/types/numeric.ts'
-import { type ArrayType, leafCount, numericOf, type Type } from '../../../hlsl/types/types.ts'
+import { type ArrayType, type Declared, leafCount, numericOf, type Type } from '../../../hlsl/types/types.ts'
+import { PLAIN_LOWERING } from '../../../ir/back-end.ts'
 import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { F32 } from '../../../ir/types.ts'
@@ -175,7 +176,7 @@ export class Transfer {
       case 'variable':
         return this.readVariable(split.variable, load)
       default:
-        return emptyValue(context, split.type)
+        return split.absent === undefined ? emptyValue(context, split.type) : absentValue(context, split.absent)
     }
   }
 
@@ -211,6 +212,15 @@ function withReciprocalW({ builder }: EmitContext, position: Instruction): Instr
 function emptyValue(context: EmitContext, type: Type): Instruction {
   if (type.kind === 'struct' && type.fields.length === 0) return zeroOf(context, type)
   return context.builder.load(context.builder.variable(context.irType(type)))
+}
+
+/** The plain lowering shows for all targets that nothing reads it. */
+function absentValue(context: Lowering, { name, type, start }: Declared): Instruction {
+  if (context.style !== PLAIN_LOWERING) return zeroOf(context, type)
+  const variable = context.builder.variable(context.irType(type), name)
+  variable.at = start
+  context.module.absentInputs.push(variable)
+  return context.builder.load(variable)
 }
 
 function isFloat(type: Type): boolean {

@@ -2,18 +2,10 @@
 import { type Table, unsupported } from '../rows.ts'
 
 export function refusedIntrinsics(): Table {
-  const rawPointers = unsupported('it needs raw buffer pointers')
-  const inlineSpirv = unsupported('it needs inline SPIR-V')
   const laterRayTracing = unsupported('it needs the ray tracing of Shader Model 6.10')
   const renderTarget = unsupported('Vulkan shaders cannot query the render target; pass the value in a constant buffer')
   const tessellation = unsupported('Vulkan has no such function; compute the tessellation factors in the shader')
   const table: Table = {
-    'vk::RawBufferLoad': rawPointers,
-    'vk::RawBufferStore': rawPointers,
-    'vk::static_pointer_cast': rawPointers,
-    'vk::reinterpret_pointer_cast': rawPointers,
-    'vk::ext_execution_mode': inlineSpirv,
-    'vk::ext_execution_mode_id': inlineSpirv,
     GetRemainingRecursionLevels: unsupported('it needs work graphs'),
     ClusterID: laterRayTracing,
     TriangleObjectPositions: laterRayTracing,

@@ -8,7 +8,7 @@ import type { EmitContext } from '../../emit/context.ts'
 import { layoutOf, type MemoryLayout } from '../../types/layout.ts'
 import { concrete, FLOAT, INT, INT64, LITERAL_INT, type NumericType, UINT } from '../../types/numeric.ts'
 import type { ObjectTraits } from '../../types/objects.ts'
-import { dimensionsOf, holdsObjects, leafCount, type Type, typeName, VOID } from '../../types/types.ts'
+import { dimensionsOf, holdsObjects, holdsSpirvTypes, leafCount, type Type, typeName, VOID } from '../../types/types.ts'
 import type { BuiltinCall, BuiltinRefusal, BuiltinRequest } from '../builtin.ts'
 import { withNumber } from '../emit.ts'
 import {
@@ -61,7 +61,7 @@ function bytesOf(context: EmitContext, call: BuiltinCall): RawBytes {
 function refuseType(name: string, type: Type): BuiltinRefusal | undefined {
   const isData =
     type.kind !== 'void' && type.kind !== 'string' && !holdsObjects(type) && !dimensionsOf(type).includes(0)
-  if (isData) return undefined
+  if (isData && !holdsSpirvTypes(type)) return undefined
   return { code: 'bad-type', message: `'${name}' needs a type of known size, made of numbers, not '${typeName(type)}'` }
 }
 
