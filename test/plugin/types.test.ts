@@ -121,8 +121,7 @@ test('programs, techniques and variants have exact types', async () => {
       export const label: "It's </script>" = techniques.Glow.annotations.UIName
       export const known: 4 = variants({ SIZE: 4 }).reflection.workgroupSize[0]
       export const either = (SIZE: 2 | 4, FOG: boolean): 2 | 4 => variants({ SIZE, FOG }).main.reflection.workgroupSize[0]
-      // @ts-expect-error: it has two passes
-      techniques.Glow[2]
+      export const passes: 2 = techniques.Glow.length
       // @ts-expect-error: that was not built
       variants({ SIZE: 3 })
       // @ts-expect-error: SIZE has no default

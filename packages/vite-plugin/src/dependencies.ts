@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { parseRequest, type PluginOptions, type ShaderModules } from '@unplugin-hlsl/host'
+import { hideSlashes, parseRequest, type PluginOptions, type ShaderModules } from '@unplugin-hlsl/host'
 import { idFilter, nativeFilter } from '@unplugin-hlsl/unplugin/id-filter'
 import { PLUGIN_NAME } from '@unplugin-hlsl/unplugin/rollup-hooks'
 import type { Plugin as EsbuildPlugin } from 'esbuild'
@@ -17,7 +17,7 @@ export function keepShadersOutOfPrebundles(
   usesRolldown: boolean,
 ): DepOptimizationOptions {
   const shaderId = (file: string, query: string): string | undefined =>
-    modules().handles({ file, query }) ? file.replaceAll('\\', '/') + (query && `?${query}`) : undefined
+    modules().handles({ file, query }) ? hideSlashes(file.replaceAll('\\', '/') + (query && `?${query}`)) : undefined
 
   const forRolldown: RolldownPlugin = {
     name: PLUGIN_NAME,

@@ -1,4 +1,4 @@
-import { parseRequest, type PluginOptions, type ShaderModules } from '@unplugin-hlsl/host'
+import { hideSlashes, parseRequest, type PluginOptions, type ShaderModules } from '@unplugin-hlsl/host'
 import { type ResolveId, resolveQueryHook } from '@unplugin-hlsl/unplugin/rollup-hooks'
 import type { Connect, Plugin } from 'vite'
 
@@ -9,7 +9,10 @@ export function resolveHook(options: PluginOptions, modules: () => ShaderModules
   const { filter, handler } = resolveQueryHook(options, modules)
   const resolveId: ResolveId = async function (specifier, importer, resolveOptions) {
     const { file, query } = parseRequest(specifier)
-    if (!ABOUT_INLINING.test(query)) return handler.call(this, specifier, importer, resolveOptions)
+    if (!ABOUT_INLINING.test(query)) {
+      const shader = await handler.call(this, specifier, importer, resolveOptions)
+      return shader && { ...shader, id: hideSlashes(shader.id) }
+    }
     const resolved = await this.resolve(`${file}?url&${query}`, importer, resolveOptions)
     return resolved && modules().handles({ file: parseRequest(resolved.id).file, query: '' }) ? resolved : null
   }

@@ -6,6 +6,7 @@ import { validateOptions } from '@unplugin-hlsl/core/validate-options'
 const KEYS_ADDED_BY_BUNDLERS = /^(import|used|t|v|attributes)(=|$)/
 const KEYS_FOR_THE_FILE = ['raw', 'url', 'inline', 'no-inline']
 const OPTION_NAMES: Record<string, string> = { entryPoint: 'entry', defines: 'define', variants: 'vary' }
+const HIDDEN_SLASH = '%2f'
 const MACRO_NAME = /^[A-Za-z_]\w*$/
 
 /** A module's id as a bundler gives it, in two parts. */
@@ -47,8 +48,16 @@ const QUERY_KEYS: Record<string, (settings: ImportSettings, value: string) => vo
 export function parseRequest(id: string): ShaderRequest {
   const mark = id.indexOf('?')
   if (mark === -1) return { file: id, query: '' }
-  const pairs = id.slice(mark + 1).split('&')
+  const pairs = id
+    .slice(mark + 1)
+    .replaceAll(HIDDEN_SLASH, '/')
+    .split('&')
   return { file: id.slice(0, mark), query: pairs.filter((pair) => !KEYS_ADDED_BY_BUNDLERS.test(pair)).join('&') }
+}
+
+/** Vite tidies a whole id as if it were a path, so a `../` in the query would cancel the shader's own name. */
+export function hideSlashes(id: string): string {
+  return id.replace(/\?.*/, (query) => query.replace(/\/(?=[./])/g, HIDDEN_SLASH))
 }
 
 export function asksForTheFile(query: string): boolean {
