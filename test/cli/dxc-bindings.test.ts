@@ -27,6 +27,11 @@ test.each([
 test.each([
   ['', 'float x; Texture2D t; [[vk::binding(1)]] Texture2D pinned;', '$Globals 0:0, t 0:2, pinned 0:1'],
   ['-fvk-bind-globals 2 1', 'float x; Texture2D t;', '$Globals 1:2, t 0:0'],
+  [
+    '-fvk-bind-resource-heap 3 1 -fvk-bind-sampler-heap 4 2',
+    'float4 f() { return ((Texture2D)ResourceDescriptorHeap[0]).SampleLevel(SamplerDescriptorHeap[0], 0, 0); } static float4 v = f();',
+    'ResourceDescriptorHeap 1:3, SamplerDescriptorHeap 2:4',
+  ],
   ['-fvk-t-shift 8 0', 'Texture2D t; SamplerState s;', 't 0:0, s 0:1'],
   ['-fvk-t-shift 8 0 -fvk-auto-shift-bindings', 'Texture2D a; SamplerState s; Texture2D b;', 'a 0:8, s 0:0, b 0:9'],
   [

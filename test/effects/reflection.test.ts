@@ -102,6 +102,7 @@ test.each([
     },
   ],
   ['SrcBlend = DestColor;', { targets: [{}] }],
+  ['ColorWriteEnable = true;', { targets: [{ writeMask: 15 }, {}] }],
   ['ColorWriteEnable = RED | ALPHA;', { targets: [{ writeMask: 9 }, {}] }],
   [
     'AlphaBlendEnable = true; SrcBlend = One; DestBlend = InvSrcAlpha; SeparateAlphaBlendEnable = true; BlendOpAlpha = Max;',

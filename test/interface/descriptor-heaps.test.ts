@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { compile } from '../../packages/core/src/compiler.ts'
+import { compile, link } from '../../packages/core/src/compiler.ts'
 import { disassemble } from '../../packages/core/src/inspect.ts'
 import { vulkanLayout } from '../../packages/runtime/src/index.ts'
 import { describeWith } from '../support/programs.ts'
@@ -92,6 +92,24 @@ test('a heap of several types is a mutable descriptor in the layout', () => {
     mutableTypes: [2, 6, 7],
     descriptorCount: 64,
   })
+})
+
+test('stages that are drawn together find each heap on one binding', () => {
+  const vertex = `
+    SamplerState own; Texture2D heights;
+    float4 VS() : SV_Position { return heights.SampleLevel(SamplerDescriptorHeap[0], 0, 0); }`
+  const fragment = `
+    float4 PS() : SV_Target { return ((Texture3D)ResourceDescriptorHeap[0]).Sample(SamplerDescriptorHeap[0], 0); }`
+  const linked = link({ vertex: { source: vertex }, fragment: { source: fragment } })
+  const ofOneFile = ['VS', 'PS'].map((entryPoint) => compile(vertex + fragment, { entryPoint }))
+  for (const stages of [[linked.vertex, linked.fragment], ofOneFile]) {
+    expect(
+      stages
+        .flatMap(placesOf)
+        .filter((place) => !place.startsWith('undefined'))
+        .sort(),
+    ).toEqual(['resource Texture3D<float4> 0:2', 'sampler SamplerState 0:3', 'sampler SamplerState 0:3'])
+  }
 })
 
 test('globallycoherent reaches the heap', () => {

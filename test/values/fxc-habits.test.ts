@@ -63,3 +63,14 @@ test('later versions keep uniforms read-only', () => {
     /is a uniform, which is read-only/,
   )
 })
+
+test('a uniform whose register lies within another is moved', () => {
+  const source = `
+    float4x4 world : register(c0); float3x3 normals : register(c3); float4 tint : register(c8); float plain;
+    float4 main(float3 at : POSITION) : SV_Position { return float4(mul(mul(at, (float3x3)world), normals), plain) * tint; }`
+  const { reflection, warnings } = compile(source, { dx9: true })
+  const offsets = reflection.resources[0].layout.members.map(({ name, offset }) => `${name} ${offset}`)
+  expect(offsets).toEqual(['world 0', 'tint 128', 'normals 144', 'plain 192'])
+  expect(warnings.map(({ code }) => code)).toEqual(['moved-offset'])
+  expect(() => compile(source)).toThrow(/'normals' overlaps 'world'/)
+})

@@ -274,10 +274,7 @@ function expectHeapBindings(value: unknown, name: string): void {
     if (!['resource', 'sampler', 'counter'].includes(heap)) {
       throw new TypeError(`Unknown option '${name}.${heap}'; the heaps are resource, sampler and counter`)
     }
-    if (place === undefined) continue
-    if (!isRecord(place)) rejectOption(place, `${name}.${heap}`, 'an object with a set and a binding')
-    expectIndex(place.set, `${name}.${heap}.set`)
-    expectIndex(place.binding, `${name}.${heap}.binding`)
+    if (place !== undefined) expectAddress(place, `${name}.${heap}`)
   }
 }
 

@@ -1,5 +1,5 @@
 /** DXC's `-fvk-` and `-fspv-` flags. */
-import type { CompileOptions, DescriptorAddress, RegisterClass } from '@unplugin-hlsl/core/api'
+import type { CompileOptions, DescriptorAddress, HeapKind, RegisterClass } from '@unplugin-hlsl/core/api'
 import { CommandError, type Settings } from '../command.ts'
 import { oneOf, parseNumber, reject, rowOf, setsOptions } from '../flag.ts'
 import type { DxcFlag, DxcSettings } from './settings.ts'
@@ -31,6 +31,17 @@ function parseAddress(binding: string | undefined, set: string | undefined): Des
   return { binding: parseNumber(binding), set: parseNumber(set) }
 }
 
+function heapFlag(heap: HeapKind): DxcFlag {
+  return {
+    names: [`-fvk-bind-${heap}-heap`],
+    value: 'BINDING SET',
+    help: `Bind the ${heap} heap`,
+    apply({ options }, binding, rest) {
+      options.heapBindings = { ...options.heapBindings, [heap]: parseAddress(binding, rest.shift()) }
+    },
+  }
+}
+
 function bindRegister({ options }: Settings, register: string, rest: string[]): void {
   if (!/^[btsu]\d+$/.test(register)) reject(register, 'a register such as t0')
   const space = parseNumber(rest.shift())
@@ -57,6 +68,7 @@ export const BINDING_FLAGS: DxcFlag[] = [
     help: 'Bind $Globals',
     apply: ({ options }, binding, rest) => void (options.globalsBinding = parseAddress(binding, rest.shift())),
   },
+  ...(['resource', 'sampler', 'counter'] as const).map(heapFlag),
   {
     names: ['-auto-binding-space'],
     value: 'SPACE',

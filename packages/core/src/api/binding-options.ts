@@ -15,6 +15,9 @@ export interface RegisterBinding extends DescriptorAddress {
   space?: number
 }
 
+/** `counter` holds the hidden counters of the buffers in the resource heap, at the same indices. */
+export type HeapKind = 'resource' | 'sampler' | 'counter'
+
 /** The options that number the resources. */
 export interface BindingOptions {
   /** Added to the register numbers of each class. */
@@ -27,6 +30,8 @@ export interface BindingOptions {
   registerBindings?: RegisterBinding[]
   /** Where the buffer of loose uniforms goes. */
   globalsBinding?: DescriptorAddress
+  /** Where the descriptor heaps go in SPIR-V. Else they take the lowest free bindings, after all other resources. */
+  heapBindings?: { [Kind in HeapKind]?: DescriptorAddress }
   /**
    * Number exactly as DXC does: registers that collide stay where they are, and each element of an array of structs
    * has resources of its own.

@@ -28,9 +28,6 @@ export type ShaderModel = `6.${number}`
 export type TargetName = 'spirv' | 'wgsl' | 'glsl'
 export type WarningLevel = 'off' | 'warning' | 'error'
 
-/** `counter` holds the hidden counters of the buffers in the resource heap, at the same indices. */
-export type HeapKind = 'resource' | 'sampler' | 'counter'
-
 export interface CompileOptions extends BindingOptions, SpirvOptions {
   /** Else from `[shader("…")]`, the file name (`.frag`, `.vert`, `.ps` …), then the signature. */
   stage?: Stage
@@ -58,8 +55,6 @@ export interface CompileOptions extends BindingOptions, SpirvOptions {
   rawMatrixPacking?: 'column' | 'row'
   /** `dxc` is by declaration, but alphabetical between a hull and a domain shader. @default 'declaration' */
   locationOrder?: 'declaration' | 'alphabetical' | 'dxc'
-  /** Where the descriptor heaps are in SPIR-V. Else they take the lowest free bindings of set 0. */
-  heapBindings?: { [Kind in HeapKind]?: { set: number; binding: number } }
   /** Pins a semantic to a location in every stage. */
   semanticLocations?: Record<string, number>
   /** With `false`, the entry points of one file are numbered each by itself, as DXC and glslang do. @default true */

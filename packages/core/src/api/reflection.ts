@@ -1,6 +1,7 @@
+import type { HeapKind } from './binding-options.ts'
 import type { Annotations, PlainValue, SamplerState } from './effects.ts'
 import type { GlslReflection } from './glsl.ts'
-import type { HeapKind, Stage } from './options.ts'
+import type { Stage } from './options.ts'
 
 /** Plain JSON, with names and types as the HLSL spells them. */
 export interface Reflection {

@@ -58,6 +58,8 @@ const RULES = {
   adoptsConstantGlobals: BEFORE_2021,
   /** Assigning to a uniform changes the invocation's own copy of it. */
   assignsUniforms: AS_IN_FXC,
+  /** FXC gives registers only to the rows that are used, so a uniform's may lie within another's. */
+  movesOverlappingUniforms: AS_IN_FXC,
 
   // Sampling
   /** A `sampler2D` that is given to a method such as `Sample` is a `SamplerState`. */

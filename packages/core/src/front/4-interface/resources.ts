@@ -4,6 +4,7 @@ import type { ResourceKind } from '../../api/reflection.ts'
 import { LIMITS } from '../../diagnostics/limits.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Span } from '../../diagnostics/span.ts'
+import { dialectOf } from '../../hlsl/dialect.ts'
 import type { Register, Semantic } from '../../hlsl/types/annotations.ts'
 import { layoutOf, type MemoryLayout, type Packing } from '../../hlsl/types/layout.ts'
 import { Modifier } from '../../hlsl/types/modifiers.ts'
@@ -27,6 +28,7 @@ import {
 } from '../../hlsl/types/types.ts'
 import { type BindingPoint, createBindingPoint } from '../../ir/module.ts'
 import type { BufferBlock, Program, UniformHints, Variable } from '../3-check/tree.ts'
+import { byOffset, moveOverlapping, UNPLACED } from './loose-uniforms.ts'
 import type { EntryPoint } from './stage/index.ts'
 
 export type { RegisterClass }
@@ -261,13 +263,18 @@ class Planner {
   finish(): ResourcePlan {
     const offsetOf = ({ registers, packOffset }: Declared): number => {
       const register = registersOf(this.stage, registers).find(({ registerClass }) => registerClass === 'c')
-      return register === undefined ? (packOffset?.bytes ?? Number.MAX_VALUE) : register.index * BYTES_PER_REGISTER
+      return register === undefined ? (packOffset?.bytes ?? UNPLACED) : register.index * BYTES_PER_REGISTER
     }
-    if (this.options.layout !== 'glslang') this.loose.sort((a, b) => offsetOf(a.declared) - offsetOf(b.declared))
-    for (const { declared, node } of this.loose) {
-      const bytes = offsetOf(declared)
+    const { layout = 'vulkan' } = this.options
+    const values = this.loose.map((value) => ({ ...value, bytes: offsetOf(value.declared) }))
+    if (layout !== 'glslang') {
+      if (dialectOf(this.options).movesOverlappingUniforms)
+        moveOverlapping(values, PACKINGS[layout].uniform, this.reporter)
+      values.sort(byOffset)
+    }
+    for (const { declared, node, bytes } of values) {
       const { start, end } = declared
-      const placed = bytes === Number.MAX_VALUE ? declared : { ...declared, packOffset: { start, end, bytes } }
+      const placed = { ...declared, packOffset: bytes === UNPLACED ? undefined : { start, end, bytes } }
       node.field = addField(this.blocks.get(undefined)!.type.element as StructType, placed)
     }
     return this.plan

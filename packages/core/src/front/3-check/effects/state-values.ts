@@ -128,7 +128,16 @@ export const MASK: StateType<number> = {
   read: (value) => (typeof value === 'number' ? value >>> 0 : undefined),
 }
 
-const CHANNEL_BITS: Record<string, number> = { red: 1, green: 2, blue: 4, alpha: 8, all: 15, none: 0, false: 0 }
+const CHANNEL_BITS: Record<string, number> = {
+  red: 1,
+  green: 2,
+  blue: 4,
+  alpha: 8,
+  all: 15,
+  none: 0,
+  true: 15,
+  false: 0,
+}
 
 export const CHANNELS: StateType<number> = {
   words: ['RED', 'GREEN', 'BLUE', 'ALPHA', 'ALL'],

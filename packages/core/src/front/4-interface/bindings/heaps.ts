@@ -1,5 +1,6 @@
 /** Each descriptor heap takes one binding in SPIR-V, whatever types it is seen as. */
-import type { CompileOptions, HeapKind } from '../../../api/options.ts'
+import type { HeapKind } from '../../../api/binding-options.ts'
+import type { CompileOptions } from '../../../api/options.ts'
 import { SAMPLER_HEAP } from '../../../hlsl/types/heaps.ts'
 import type { Descriptor } from './descriptors.ts'
 import type { Numbering } from './numbering.ts'

@@ -49,7 +49,9 @@ export function linkBindings(
 
   const spirvNumbers = ({ declaration, point }: Descriptor): number[] =>
     declaration.role === 'descriptor' ? [keyOf(point.set, point.binding)] : []
-  if (!agree(resources, merged, spirvNumbers, (a, b) => !mayShare(a, b) && meeting(a, b) !== undefined)) {
+  // The stages may see one heap as different types, and must still find it on one binding.
+  const hasHeaps = descriptors.some(({ declaration }) => declaration.isHeapView)
+  if (hasHeaps || !agree(resources, merged, spirvNumbers, (a, b) => !mayShare(a, b) && meeting(a, b) !== undefined)) {
     assignBindings(descriptors, options, new Reporter({ all: 'off' }), meeting)
     for (const [first, ...rest] of resources) for (const { point } of rest) point.binding = first.point.binding
   }
@@ -70,9 +72,10 @@ function pushConstantsOf({ declarations }: ResourcePlan): ResourceDeclaration[] 
   return declarations.filter(({ role }) => role === 'pushConstant')
 }
 
-/** Numbers depend on what is used only through collisions, hidden counters, and the choice of push constants. */
+/** Numbers depend on what is used only through collisions, hidden counters, heaps, and the choice of push constants. */
 function dependsOnUse({ file: { options, reporter }, plan }: Namespace): boolean {
-  if (pushConstantsOf(plan).length > 1 || plan.declarations.some(({ counterPoint }) => counterPoint)) return true
+  if (pushConstantsOf(plan).length > 1 || plan.declarations.some((each) => each.counterPoint || each.isHeapView))
+    return true
   return mayCollide(listDescriptors(plan.declarations, new Set(), options, reporter), options, reporter)
 }
 
