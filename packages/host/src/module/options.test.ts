@@ -16,7 +16,8 @@ test.each([
 test.each([
   ['entryPoint=Blur', "/a.hlsl?entryPoint=Blur: Unknown query key 'entryPoint'; did you mean 'entry'?"],
   ['defin=A', "did you mean 'define'?"],
-  ['quality=high', 'the keys are entry, stage, define, vertex'],
+  ['quality=high', 'the keys are entry, stage, define, engine, vertex'],
+  ['engine=unity', "Option 'engine' must be 'three'"],
   ['vary=A,B', "each macro needs a 'vary=' of its own"],
   ['vary=A=1&vary=A=2', 'varies twice'],
   ['vary=A=1,', 'is empty'],
@@ -26,6 +27,15 @@ test.each([
   ['define=1A', 'no macro name'],
 ])('refuses the query %s', (query, message) => {
   expect(() => optionsOf(query)).toThrow(message)
+})
+
+test('an engine replaces the targets of the project, unless that asks for SPIR-V', () => {
+  const request = parseRequest('/a.hlsl?engine=three')
+  expect(applyQuery({ wgsl: false }, request).options).toMatchObject({ spirv: false, wgsl: true })
+  expect(applyQuery({ spirv: true }, parseRequest('/a.hlsl'), 'three').options).toMatchObject({
+    spirv: true,
+    wgsl: true,
+  })
 })
 
 test.each([

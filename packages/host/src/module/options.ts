@@ -8,6 +8,7 @@ import {
   validateOptions,
   type OptionRule,
 } from '@unplugin-hlsl/core/validate-options'
+import { type EngineName, expectEngine } from './engines.ts'
 
 /** A glob without a slash matches the file's name in any folder; another starts at the project's root. */
 export type FilePattern = string | RegExp | readonly (string | RegExp)[]
@@ -26,6 +27,8 @@ export interface PluginOptions extends CompileOptions {
   /** Which files are shaders. @default '*.{hlsl,fx}' */
   include?: FilePattern
   exclude?: FilePattern
+  /** Writes what the adapter for this engine needs, and nothing else. */
+  engine?: EngineName
   /** The cache's folder, or `false` to keep nothing on disk. @default 'node_modules/.cache/unplugin-hlsl' */
   cache?: string | boolean
   /** The most bytes that the cache's folder holds. @default 128 MiB */
@@ -42,6 +45,7 @@ const PLUGIN_RULES: Record<Exclude<keyof PluginOptions, keyof CompileOptions>, O
   includeDirs: expectFolders,
   include: expectPattern,
   exclude: expectPattern,
+  engine: expectEngine,
   cache: expectCacheFolder,
   cacheSize: expectByteCount,
   dts: expectBoolean,
@@ -51,7 +55,7 @@ const PLUGIN_RULES: Record<Exclude<keyof PluginOptions, keyof CompileOptions>, O
 
 export function validatePluginOptions(options: PluginOptions): void {
   validateOptions(options, Object.keys(PLUGIN_RULES), PLUGIN_RULES)
-  if (options.spirv === false && options.wgsl === false && !options.glsl) {
+  if (options.spirv === false && options.wgsl === false && !options.glsl && !options.engine) {
     throw new TypeError(
       "Options 'spirv' and 'wgsl' are both false and 'glsl' is off, which leaves a shader with no code",
     )

@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring'
 import type { CompileOptions, Stage } from '@unplugin-hlsl/core/api'
 import { didYouMean } from '@unplugin-hlsl/core/suggest'
 import { validateOptions } from '@unplugin-hlsl/core/validate-options'
+import { type EngineName, expectEngine, optionsForEngine } from './engines.ts'
 
 const KEYS_ADDED_BY_BUNDLERS = /^(import|used|t|v|attributes)(=|$)/
 const KEYS_FOR_THE_FILE = ['raw', 'url', 'inline', 'no-inline']
@@ -19,6 +20,7 @@ export interface ShaderRequest {
 /** What an import asks for. */
 export interface ImportSettings {
   options: CompileOptions
+  engine?: EngineName
   /** The file of the vertex shader to link with, as it would be spelled in an `#include`. */
   vertexFile?: string
   vertexEntry?: string
@@ -32,6 +34,10 @@ const QUERY_KEYS: Record<string, (settings: ImportSettings, value: string) => vo
   define({ options }, value) {
     const [name, body = '1'] = splitAtEquals(value)
     options.defines = { ...options.defines, [name]: body }
+  },
+  engine(settings, value) {
+    expectEngine(value, 'engine')
+    settings.engine = value
   },
   vertex: (settings, value) => (settings.vertexFile = value),
   vertexEntry: (settings, value) => (settings.vertexEntry = value),
@@ -65,9 +71,14 @@ export function asksForTheFile(query: string): boolean {
 }
 
 /** The options with the query's on top. Throws a `TypeError` for a mistake in the query. */
-export function applyQuery(options: CompileOptions, { file, query }: ShaderRequest): ImportSettings {
-  if (query === '') return { options, varied: new Map() }
-  const settings: ImportSettings = { options: { ...options }, varied: new Map() }
+export function applyQuery(options: CompileOptions, request: ShaderRequest, engine?: EngineName): ImportSettings {
+  const settings: ImportSettings = { options: { ...options }, engine, varied: new Map() }
+  if (request.query !== '') applyPairs(settings, request)
+  if (settings.engine !== undefined) settings.options = optionsForEngine(settings.engine, settings.options)
+  return settings
+}
+
+function applyPairs(settings: ImportSettings, { file, query }: ShaderRequest): void {
   try {
     // Not URLSearchParams, which would read the `+` of `define=N=1+2` as a space.
     for (const pair of query.split('&')) if (pair !== '') applyPair(settings, ...splitAtEquals(unescape(pair)))
@@ -78,7 +89,6 @@ export function applyQuery(options: CompileOptions, { file, query }: ShaderReque
   } catch (error) {
     throw new TypeError(`${file}?${query}: ${(error as Error).message}`)
   }
-  return settings
 }
 
 function applyPair(settings: ImportSettings, key: string, value: string | undefined): void {

@@ -58,7 +58,8 @@ export class ShaderModules {
     const folders = (options.includeDirs ?? []).map((folder) => resolve(root, folder))
     this.includeDirs = new IncludeDirs(folders)
     const includeDirs = folders.map((folder) => portablePath(folder, this.root))
-    this.settings = JSON.stringify([this.compileOptions, includeDirs, options.dts ?? false, options.maxVariants])
+    const { dts = false, maxVariants, engine } = options
+    this.settings = JSON.stringify([this.compileOptions, includeDirs, dts, maxVariants, engine])
     this.isShader = createFileFilter(options, this.root)
     this.cache = new ShaderCache(this.root, openDiskStore(options, this.root))
     this.declarationFiles = new DeclarationFiles(this.root)
@@ -76,7 +77,7 @@ export class ShaderModules {
 
   load(request: ShaderRequest, { source, snapshot = new Map(), findAlias, guard }: LoadContext = {}): ShaderModule {
     const start = performance.now()
-    const importSettings = applyQuery(this.compileOptions, request)
+    const importSettings = applyQuery(this.compileOptions, request, this.options.engine)
     const settings = this.settings + request.query
     const rules = { paths: projectPaths(this.root, snapshot, findAlias), guard }
     let files: ShaderFiles | undefined

@@ -1,0 +1,24 @@
+import type { CompileOptions } from '@unplugin-hlsl/core/api'
+import { rejectOption } from '@unplugin-hlsl/core/validate-options'
+
+export type EngineName = 'three'
+
+export interface Engine {
+  /** What the engine's adapter needs. They take the place of the project's own. */
+  options: CompileOptions
+}
+
+export const ENGINES: Record<EngineName, Engine> = {
+  three: { options: { wgsl: true, glsl: { uniforms: 'loose', clipSpace: 'gl' } } },
+}
+
+export function expectEngine(value: unknown, name: string): asserts value is EngineName {
+  if (typeof value === 'string' && Object.hasOwn(ENGINES, value)) return
+  const names = Object.keys(ENGINES).map((engine) => `'${engine}'`)
+  rejectOption(value, name, names.join(' or '))
+}
+
+/** No engine reads SPIR-V, so there is none unless the project asks for it. */
+export function optionsForEngine(engine: EngineName, options: CompileOptions): CompileOptions {
+  return { ...options, spirv: options.spirv ?? false, ...ENGINES[engine].options }
+}
