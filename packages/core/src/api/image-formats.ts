@@ -11,11 +11,14 @@ const OTHER_NAMES = new Map([
 
 const WEBGPU_SUFFIXES: Record<string, string> = { unorm: '', float: 'f', sint: 'i', uint: 'ui' }
 
+let formatsByLowerCase: Map<string, string> | undefined
+
 /** Takes the spellings of `vk::image_format`, and WebGPU's, in any letter case. */
 export function findImageFormat(spelling: string): string | undefined {
   const given = spelling.toLowerCase()
   const wanted = OTHER_NAMES.get(given) ?? given.replace(/(unorm|float|sint|uint)$/, (end) => WEBGPU_SUFFIXES[end])
-  return FORMATS.split(/\s+/).find((name) => name.toLowerCase() === wanted)
+  formatsByLowerCase ??= new Map(FORMATS.split(/\s+/).map((name) => [name.toLowerCase(), name]))
+  return formatsByLowerCase.get(wanted)
 }
 
 export function imageFormatSpellings(): string[] {

@@ -4,6 +4,7 @@ import {
   type CompileOptions,
   type CompileResult,
   type Diagnostic,
+  type HostOptions,
   type IncludedFile,
   type IncludeResolver,
   type KeywordSet,
@@ -23,6 +24,7 @@ import {
   firstCombination,
 } from './permutations.ts'
 import type { ImportSettings } from './query.ts'
+import { SharedVariants } from './shared-variants.ts'
 
 interface Compilation {
   file: CompiledFile
@@ -38,6 +40,7 @@ export class ImportCompiler {
   private readonly settings: ImportSettings
   private readonly maxVariants: number
   private readonly compilations = new Map<string, Compilation>()
+  private shared: SharedVariants<Compilation> | undefined = undefined
   /** By their text and place, since most variants repeat them. */
   private readonly warnings = new Map<string, Diagnostic>()
 
@@ -58,7 +61,7 @@ export class ImportCompiler {
     const axes = [...varied, ...this.axesOf(this.keywordSetsOf(firstCombination(varied)))]
     const refusal = this.refusalOf(axes)
     if (refusal !== undefined) throw new CompileError([refusal])
-    return { variants: combinationsOf(axes).map((combination) => this.variantOf(combination)) }
+    return { variants: this.startVariants(axes).map((combination) => this.variantOf(combination)) }
   }
 
   /** A fault is left for the variant that has it to report. */
@@ -81,7 +84,7 @@ export class ImportCompiler {
       this.warnOfUnbuilt(refusal)
       return { plain }
     }
-    const variants = combinationsOf(axes).flatMap((combination) => this.variantIfSound(combination))
+    const variants = this.startVariants(axes).flatMap((combination) => this.variantIfSound(combination))
     return variants.length === 0 ? { plain } : { plain, variants }
   }
 
@@ -112,6 +115,11 @@ export class ImportCompiler {
       `the import has ${count} variants, and at most ${this.maxVariants} are built; ` +
       "settle some macros with 'define=', or raise the option 'maxVariants'"
     return fileDiagnostic('error', 'too-many-variants', message, this.shader.fileName)
+  }
+
+  private startVariants(axes: Axis[]): Combination[] {
+    this.shared = new SharedVariants([...new Set(axes.flat().flatMap(({ defines }) => Object.keys(defines)))])
+    return combinationsOf(axes)
   }
 
   private variantOf(combination: Combination): Variant {
@@ -149,7 +157,10 @@ export class ImportCompiler {
     if (known !== undefined) return known
     const { options } = this.settings
     try {
-      const compilation = this.compileWith({ ...options, defines: { ...options.defines, ...defines } })
+      const own = { ...options, defines: { ...options.defines, ...defines } }
+      const compilation =
+        this.shared?.resultFor(defines, (watchedMacros) => this.compileWith({ ...own, watchedMacros })) ??
+        this.compileWith(own)
       this.compilations.set(key, compilation)
       return compilation
     } catch (error) {
@@ -160,7 +171,7 @@ export class ImportCompiler {
     }
   }
 
-  private compileWith(options: CompileOptions): Compilation {
+  private compileWith(options: CompileOptions & HostOptions): Compilation {
     const { shader, resolveInclude } = this
     if (this.settings.vertexFile !== undefined) return this.link(this.settings.vertexFile, options)
     const result = loadCompiler().compileAll(shader.source, {

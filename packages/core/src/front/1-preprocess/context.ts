@@ -1,3 +1,4 @@
+import type { HostOptions } from '../../api/host-options.ts'
 import type { SourceOptions, Stage } from '../../api/options.ts'
 import type { ErrorCode } from '../../diagnostics/codes.ts'
 import { LIMITS } from '../../diagnostics/limits.ts'
@@ -19,7 +20,7 @@ export interface StageAssumption {
 
 /** What every part of the preprocessor shares during one compile. */
 export class Context {
-  readonly options: SourceOptions
+  readonly options: SourceOptions & HostOptions
   readonly reporter: Reporter
   readonly stream: TokenStream
   readonly expandsBeforePasting: boolean

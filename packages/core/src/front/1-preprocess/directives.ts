@@ -185,7 +185,6 @@ export class Directives {
     const { stream } = context
     const reader = new Reader(loaded.scanned, stream.locations, at && useStart(at))
     const depth = parent === undefined ? 0 : parent.depth + 1
-    stream.reserve(loaded.scanned.tokenCount)
     stream.switchFile(loaded.isOwn)
     return { loaded, reader, parent, depth, conditionals: new Conditionals(context, macros, files, reader) }
   }

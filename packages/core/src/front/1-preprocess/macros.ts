@@ -4,8 +4,9 @@ import { type LooseToken, looseToken } from './locations.ts'
 import { isComputedMacro } from './predefined.ts'
 import { type Reader, readerOfText } from './reader.ts'
 import { KIND_BITS, type ParameterList } from './scanned-file.ts'
+import { Scanner } from './scanner.ts'
 import { Token } from './token.ts'
-import { BUCKET_COUNT, RESERVED_BUCKET } from './words.ts'
+import { BUCKET_COUNT, bucketOf, RESERVED_BUCKET } from './words.ts'
 
 export interface Macro {
   /** Of the file that has the `#define`. Undefined for a predefined macro. */
@@ -27,6 +28,12 @@ function createMacro(reader: Reader | undefined, nameAt: number, parameters: Par
   return { reader, nameAt, parameters, body: undefined, hasPaste: false, isActive: false, givenAs: undefined }
 }
 
+function bucketOfWord(word: string): number {
+  const scanner = new Scanner(word)
+  scanner.next()
+  return bucketOf(scanner.text, scanner.hash)
+}
+
 /** In the `#define`. */
 export function nameOf({ reader, nameAt }: Macro): LooseToken | undefined {
   return reader?.tokenAt(nameAt)
@@ -40,13 +47,18 @@ export class MacroTable {
   /** `null` is a predefined macro that was undefined. */
   private readonly macros = new Map<string, Macro | null>()
   private readonly pushed = new Map<string, (Macro | undefined)[]>()
+  private readonly watched: Map<string, boolean> | undefined
 
   constructor(context: Context) {
     this.context = context
+    this.watched = context.options.watchedMacros
     this.usedBuckets[RESERVED_BUCKET] = 1
+    // A word is asked about even where it turns out to be no macro.
+    for (const name of this.watched?.keys() ?? []) this.usedBuckets[bucketOfWord(name)] = 1
   }
 
   find(name: string): Macro | undefined {
+    if (this.watched?.has(name)) this.watched.set(name, true)
     const macro = this.macros.get(name)
     if (macro !== undefined) return macro ?? undefined
     return name.charCodeAt(0) === Char.Underscore ? this.findPredefined(name) : undefined

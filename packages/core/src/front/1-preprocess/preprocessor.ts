@@ -70,7 +70,7 @@ export class Preprocessor implements TokenSource {
       if (kind < Token.Number) break
       if (kind >= Token.Identifier && usedBuckets[code >> KIND_BITS] !== 0 && macros.find(texts[end])) break
     }
-    stream.copy(reader.scanned, reader.at, end, reader.inclusion.base)
+    stream.runs.addText(reader, reader.at, end)
     reader.at = end
   }
 
@@ -82,7 +82,7 @@ export class Preprocessor implements TokenSource {
       if (token === undefined) return
       if (token.kind < Token.Number) context.reportInvalid(token)
       else if (token.text === '_Pragma') this.pragmaOperator(token)
-      else context.stream.pushLoose(token)
+      else context.stream.runs.addLoose(token)
     }
   }
 

@@ -3,9 +3,8 @@ import { lastAtOrBefore } from '../../diagnostics/source-file.ts'
 import type { SourceFile } from '../../diagnostics/source-file.ts'
 import { type Locator, noteAt, type SourceRange } from '../../diagnostics/source-range.ts'
 import { type Position, type Where, WHOLE_FILE } from '../../diagnostics/span.ts'
-import { emptyList } from '../../lists.ts'
 import { type Location, Locations, type LooseToken, looseToken, useEnd, useStart } from './locations.ts'
-import { KIND_MASK, type ScannedFile } from './scanned-file.ts'
+import { TokenRuns } from './token-runs.ts'
 import { isPunctuator, spellPunctuator, Token } from './token.ts'
 
 /** A `#pragma` that the preprocessor leaves to later steps. It stands before the token at `position`. */
@@ -29,10 +28,11 @@ const FIRST_MARK: Position = WHOLE_FILE - 1
 /** The preprocessor's output, as parallel arrays that a `Position` indexes. The last token is `End`. */
 export class TokenStream implements Locator {
   readonly mainFileName: string
-  length = 0
+  readonly runs = new TokenRuns()
+  /** These two are filled by `close`. */
   kinds = new Uint8Array(0)
   /** As written. `spelling` also knows what the parser has left of a `>>`. */
-  readonly texts = emptyList<string>()
+  texts: string[] = []
   /** The names of the included files, each once, in order of first use. */
   readonly includes: string[] = []
   readonly pragmas: Pragma[] = []
@@ -40,56 +40,29 @@ export class TokenStream implements Locator {
   readonly locations = new Locations()
   /** Where each run of tokens from included files starts and ends, in turn. */
   private readonly includedBounds: Position[] = []
-  /** A location, or the complement of an index into `expanded`. */
-  private origins = new Int32Array(0)
-  private readonly expanded = emptyList<LooseToken>()
   private readonly marks: LooseToken[] = []
 
   constructor(mainFileName: string) {
     this.mainFileName = mainFileName
   }
 
-  push(kind: Token, text: string, origin: Location): void {
-    this.reserve(1)
-    const index = this.length++
-    this.kinds[index] = kind
-    this.origins[index] = origin
-    this.texts[index] = text
-  }
-
-  /** Adds tokens of a file as they are. `base` is the location of its first character. */
-  copy({ codes, texts, offsets }: ScannedFile, start: number, end: number, base: Location): void {
-    this.reserve(end - start)
-    const { kinds, origins, texts: ownTexts } = this
-    let index = this.length
-    for (let i = start; i < end; i++, index++) {
-      kinds[index] = codes[i] & KIND_MASK
-      origins[index] = base + offsets[i]
-      ownTexts[index] = texts[i]
-    }
-    this.length = index
-  }
-
-  pushLoose(token: LooseToken): void {
-    const origin = token.expansion === undefined ? token.location : ~(this.expanded.push(token) - 1)
-    this.push(token.kind, token.text, origin)
+  get length(): number {
+    return this.runs.length
   }
 
   /** The `End` token stands just after the last real one, which is where a missing brace belongs. */
   close(): void {
-    this.push(Token.End, '', this.length === 0 ? 0 : useEnd(this.tokenAt(this.length - 1)))
+    const { runs } = this
+    const location = runs.length === 0 ? 0 : useEnd(runs.tokenAt(runs.length - 1))
+    runs.addLoose(looseToken(Token.End, '', location, undefined, false))
+    this.kinds = new Uint8Array(runs.length + LOOK_AHEAD)
+    this.texts = new Array<string>(runs.length)
+    runs.writeTo(this.kinds, this.texts)
   }
 
   spelling(position: Position): string {
     const kind = this.kinds[position]
     return isPunctuator(kind) ? spellPunctuator(kind) : this.texts[position]
-  }
-
-  /** Keeps the written extent of a token that the parser is splitting, such as the `>>` that closes two templates. */
-  keepSpelling(position: Position, text: string): void {
-    const origin = this.origins[position]
-    if (origin < 0) return
-    this.origins[position] = ~(this.expanded.push(looseToken(this.kinds[position], text, origin, undefined, false)) - 1)
   }
 
   /** A position for a token that is not in the stream, such as one of a directive. */
@@ -128,10 +101,7 @@ export class TokenStream implements Locator {
 
   tokenAt(position: Position): LooseToken {
     if (position <= FIRST_MARK) return this.marks[FIRST_MARK - position]
-    const index = Math.max(0, Math.min(position, this.length - 1))
-    const origin = this.origins[index]
-    if (origin < 0) return this.expanded[~origin]
-    return looseToken(this.kinds[index], this.spelling(index), origin, undefined, false)
+    return this.runs.tokenAt(Math.max(0, Math.min(position, this.length - 1)))
   }
 
   files(): SourceFile[] {
@@ -165,17 +135,6 @@ export class TokenStream implements Locator {
     return keepEnds(macros)
       .concat(keepEnds(includes))
       .map(([at, message]) => noteAt(locations.place(at), message))
-  }
-
-  /** Makes room for so many more tokens. */
-  reserve(count: number): void {
-    const { kinds, origins } = this
-    if (this.length + count <= origins.length) return
-    const capacity = Math.max(this.length + count, origins.length * 2)
-    this.kinds = new Uint8Array(capacity + LOOK_AHEAD)
-    this.kinds.set(kinds)
-    this.origins = new Int32Array(capacity)
-    this.origins.set(origins)
   }
 }
 

@@ -132,6 +132,5 @@ export function closeAngle(p: Parser, open: Position): Position {
   else if (kinds[at] === Token.GreaterEqual) kinds[at] = Token.Equal
   else if (kinds[at] === Token.ShiftRightEqual) kinds[at] = Token.GreaterEqual
   else return p.close(Token.Greater, open)
-  p.stream.keepSpelling(at, kinds[at] === Token.GreaterEqual ? '>>=' : `>${spellPunctuator(kinds[at])}`)
   return at
 }

@@ -165,6 +165,8 @@ function hasEntryAttribute({ attributes }: FunctionDefinition): boolean {
 /** A helper may take or return a struct that has semantics, but seldom has them on everything. */
 function hasEntrySignature({ result, parameters }: FunctionDefinition): boolean {
   if (result.semantic !== undefined) return true
+  // Most functions are ruled out by this alone, without a look into their structs.
+  if (result.type.kind === 'numeric' && findAttribute(result, 'vk::builtin') === undefined) return false
   const { names, isComplete } = surveySemantics([result, ...parameters.filter((each) => !isUniformParameter(each))])
   return isComplete && names.length > 0
 }
