@@ -47,7 +47,7 @@ describe.each(Object.entries(BUNDLERS))('%s', (name, bundler) => {
       'a.hlsl': sized(size(4)),
       'mesh.hlsl': MESH,
     })
-    const minified = { optimization: { minimize: true } }
+    const minified = /pack/.test(name) ? { optimization: { minimize: true } } : {}
     const outcome = await bundler.build(project, { wgsl: true }, minified)
     expect(run(outcome)).toEqual([expect.stringContaining('@compute'), 'fragment'])
     expect(outcome.code).not.toMatch(/Uint32Array|workgroupSize|@fragment/)

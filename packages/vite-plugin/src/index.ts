@@ -47,7 +47,7 @@ function hlsl(options: PluginOptions = {}): Plugin {
     },
     async configureServer(server) {
       hotReload = new HotReload(server)
-      server.middlewares.use(keepEscapes(getModules))
+      server.middlewares.use(keepEscapes)
       const vite = await import('vite')
       access = (context, id) => {
         const { environment } = context as unknown as Rollup.PluginContext

@@ -3,6 +3,8 @@ import { type ResolveId, resolveQueryHook } from '@unplugin-hlsl/unplugin/rollup
 import type { Connect, Plugin } from 'vite'
 
 const ABOUT_INLINING = /^(no-)?inline$/
+const MARKED_AS_IMPORT = /[?&]import(&|$)/
+const HAS_FREE_TEXT = /[?&](define|vary|vertex)=/
 
 /** Vite takes `?inline` and `?no-inline` for a request of the URL only in the kinds of file that it knows. */
 export function resolveHook(options: PluginOptions, modules: () => ShaderModules): Plugin['resolveId'] {
@@ -19,14 +21,11 @@ export function resolveHook(options: PluginOptions, modules: () => ShaderModules
   return { filter, handler: resolveId } as unknown as Plugin['resolveId']
 }
 
-/** Vite decodes a whole URL, and the plugin then decodes the query. So a `%` that the first would take gets one more escape. */
-export function keepEscapes(modules: () => ShaderModules): Connect.NextHandleFunction {
-  return (request, _, next) => {
-    const { url = '' } = request
-    const mark = url.indexOf('?')
-    if (mark !== -1 && modules().handles(parseRequest(url))) {
-      request.url = url.slice(0, mark) + url.slice(mark).replace(/%(?=25|(?![\da-f]{2}))/gi, '%25')
-    }
-    next()
+/** Vite decodes a whole URL, and the plugin then decodes the query. So a `%` that must last gets one more escape. */
+export const keepEscapes: Connect.NextHandleFunction = (request, _, next) => {
+  const { url = '' } = request
+  if (MARKED_AS_IMPORT.test(url) && HAS_FREE_TEXT.test(url)) {
+    request.url = url.replace(/\?.*/, (query) => query.replace(/%(?=25|(?![\da-f]{2}))/gi, '%25'))
   }
+  next()
 }
