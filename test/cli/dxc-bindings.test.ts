@@ -39,6 +39,7 @@ test.each([
     '[[vk::combinedImageSampler]] Texture2D t : register(t1); [[vk::combinedImageSampler]] SamplerState s : register(s1);',
     't 0:9, s 0:9',
   ],
+  ['', '[[vk::counter_binding(1)]] RWStructuredBuffer<int> a; Texture2D b;', 'a 0:0, b 0:1'],
   ['', 'Texture2D a[3]; Texture2D b;', 'a 0:0, b 0:1'],
   ['-fspv-flatten-resource-arrays', 'Texture2D a[2]; Texture2D b : register(t1);', 'a[0] 0:2, a[1] 0:3, b 0:1'],
   ['', `${PAIR} Pair p[2]; Texture2D b;`, 'p[0].t 0:0, p[0].s 0:1, p[1].t 0:2, p[1].s 0:3, b 0:4'],
@@ -47,6 +48,14 @@ test.each([
   ['', 'struct Set { Texture2D t[2]; SamplerState s; }; [[vk::binding(4)]] Set p;', 'p.t 0:4, p.s 0:6'],
 ])('"%s" with %s', async (flags, declarations, expected) => {
   expect(await bindings(flags, declarations)).toBe(expected)
+})
+
+test('with -fvk-bind-register, a heap needs its own flag', async () => {
+  const source = `RWBuffer<float> u : register(u0);
+    [numthreads(1, 1, 1)] void main() { Buffer<float> list = ResourceDescriptorHeap[0]; u[0] = list[0]; }`
+  expect((await hlslc('-T cs_6_6 -vkbr u0 0 1 2 -', source)).errors).toContain('-fvk-bind-resource-heap')
+  const { resources } = await reflect('-T cs_6_6 -vkbr u0 0 1 2 -fvk-bind-resource-heap 3 4 -', source)
+  expect(resources.map(({ set, binding }) => `${set}:${binding}`).sort()).toEqual(['2:1', '4:3'])
 })
 
 test('counters take the next bindings in the order of their use', async () => {

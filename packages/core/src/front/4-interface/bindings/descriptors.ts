@@ -57,7 +57,9 @@ export function listDescriptors(
       register: undefined,
       span: 1,
     }
-    if (declaration.type.traits.queue !== undefined || explicit !== undefined) descriptors.push(counter)
+    // DXC leaves the binding of an unused counter free, unless another entry point of the library may use it.
+    const isPinned = explicit !== undefined && (isUsed || !options.dxcBindings || countersOfLibrary !== undefined)
+    if (declaration.type.traits.queue !== undefined || isPinned) descriptors.push(counter)
     else if (isUsed || countersOfLibrary?.has(point.name)) lateCounters.push(counter)
   }
   if (lateCounters.length === 0 || !(options.dxcBindings || countersOfLibrary)) return descriptors.concat(lateCounters)
