@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest'
+import { afterAll, expect, test } from 'vitest'
 import { compile, compileAll, link } from '../../packages/core/src/compiler.ts'
 import { describeWith } from '../support/programs.ts'
 import { COVER, drawEverywhere, everywhere } from '../support/scene.ts'
+import * as webgl from '../support/webgl.ts'
 
 const linked = (vertex, fragment, options = {}) =>
   link({ vertex: { source: COVER + vertex }, fragment: { source: fragment } }, { wgsl: true, ...options })
@@ -130,6 +131,15 @@ describeWith(['dawn', 'lavapipe', 'spirv-val'], 'one file', () => {
     }
   })
 
+  test('a vertex shader that another calls works too', async () => {
+    const source = `
+      float4 Plain(uint id : SV_VertexID, out float a : A, out float b : B) : SV_Position { a = 1; b = 2; return cover(id); }
+      float4 DepthOnly(uint id : SV_VertexID) : SV_Position { float a, b; return Plain(id, a, b); }
+      float4 Black() : SV_Target { return 0; }
+      float4 PS(float b : B) : SV_Target { return b; }`
+    expect(await drawEverywhere([pairOf(source, 'Plain', 'PS')])).toEqual(everywhere(2, 2, 2, 2))
+  })
+
   test('each stage has its own registers, of every class', async () => {
     const source = `
       cbuffer Shape : register(b0) { float size; }
@@ -170,5 +180,21 @@ describeWith(['dawn', 'lavapipe', 'spirv-val'], 'one file', () => {
       float4 PS(float b : B) : SV_Target { return b; }
       #endif`
     expect(await drawEverywhere([pairOf(source, 'VS', 'PS')])).toEqual(everywhere(2, 2, 2, 2))
+  })
+})
+
+describeWith(['chromium'], 'in WebGL', () => {
+  afterAll(webgl.closeWebgl)
+
+  test('one output serves two interpolations, and pinned varyings meet whatever their names', async () => {
+    const source = `
+      float4 VS(uint id : SV_VertexID, out float x : X, [[vk::location(4)]] out float tag : TAG) : SV_Position {
+        x = cover(id).x + cover(id).y + 2; tag = 7; return cover(id);
+      }
+      float4 Smooth(float x : X, [[vk::location(4)]] float tag : OTHER) : SV_Target { return round(float4(x, tag, 0, 0)); }
+      float4 Flat(float tag : TAG, nointerpolation float x : X) : SV_Target { return round(float4(x % 4, tag, 0, 0)); }`
+    const draw = (fragment) => webgl.draw({ ...pairOf(source, 'VS', fragment, { glsl: true }), size: [1, 1] })
+    expect(await draw('Smooth')).toEqual([2, 7, 0, 0])
+    expect(await draw('Flat')).toEqual([0, 7, 0, 0])
   })
 })

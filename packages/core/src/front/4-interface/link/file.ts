@@ -4,14 +4,17 @@ import type { Stage } from '../../../api/options.ts'
 import { Reporter } from '../../../diagnostics/reporter.ts'
 import { type InterfacePlan, planInterface } from '../index.ts'
 import { planResources, resourceVariantOf } from '../resources.ts'
-import { type EntryPoint, findPair, listFileEntryPoints } from '../stage/index.ts'
-import { stageOfFileName } from '../stage/infer-stage.ts'
+import { couldBeEntryPoint, type EntryPoint, findPair, listFileEntryPoints } from '../stage/index.ts'
+import { stageOfFileName, stageOfSignature } from '../stage/infer-stage.ts'
 import { describeFault, type Fault } from './match.ts'
 import { type CheckedFile, hasVaryings, mayFeed, type Member, type Pair } from './member.ts'
 import { bindTogether, failOnFaults, planMember } from './program.ts'
 import { linkVaryings, Sides } from './varyings.ts'
 
-type Unplanned = Pick<Member, 'file' | 'entry'>
+interface Unplanned extends Pick<Member, 'file' | 'entry'> {
+  /** It may be no more than a helper, so it never makes or spoils the file's pair. */
+  readonly isCalled?: boolean
+}
 
 export class FileLinker {
   private readonly readings: readonly Reading[]
@@ -48,14 +51,22 @@ interface Reading {
 }
 
 function listDrawingStages({ file, stage: only }: Reading): Unplanned[] {
-  const entryPoints = listFileEntryPoints(file.program)
-  return entryPoints
-    .filter(({ stage }) => hasVaryings(stage) && stage === (only ?? stage))
-    .map((entry) => ({ file, entry }))
+  const own = listFileEntryPoints(file.program).filter(({ stage }) => hasVaryings(stage) && stage === (only ?? stage))
+  const found = new Map(own.map((entry) => [entry.definition, { file, entry, isCalled: false }]))
+  // The option `entryPoint` may also name a shader that another of its stage calls.
+  for (const { entry: caller } of found.values()) {
+    for (const { callee: definition } of caller.definition.calls) {
+      const isFunction = definition.owner === undefined && !definition.isTemplateInstance
+      if (found.has(definition) || !isFunction || !couldBeEntryPoint(definition)) continue
+      const stage = stageOfSignature(definition)
+      if (stage === caller.stage) found.set(definition, { file, entry: { definition, stage }, isCalled: true })
+    }
+  }
+  return [...found.values()]
 }
 
 class Linking {
-  private readonly members: Member[]
+  private readonly members: (Member & Unplanned)[]
   private readonly rows = new Sides(true)
   /** Those in which the writer supplies the reader. */
   private readonly pairs: Pair[] = []
@@ -104,7 +115,7 @@ class Linking {
 
   /** The file's own pair must work. Any other reader may be meant for a stage of another file. */
   private checkSupply(reader: Member): void {
-    const { members } = this
+    const members = this.members.filter(({ isCalled }) => !isCalled)
     const { program, options, reporter } = reader.file
     // An effect file's passes say what goes together, and a file that is named after a stage is that stage.
     if (program.techniques.size > 0 || stageOfFileName(options.fileName) !== undefined) return
@@ -136,11 +147,11 @@ function isInMainFile({ file, entry: { definition } }: Member): boolean {
 }
 
 /** A fault in another entry point is reported when that one is compiled. */
-function planInSilence({ file, entry }: Unplanned): Member | undefined {
+function planInSilence({ file, entry, isCalled }: Unplanned): (Member & Unplanned) | undefined {
   const reporter = new Reporter({ all: 'off' })
   try {
     if (resourceVariantOf(file.program, entry) === entry) planResources(file.program, entry, file.options, reporter)
-    return { ...planMember({ ...file, reporter }, entry), file }
+    return { ...planMember({ ...file, reporter }, entry), file, isCalled }
   } catch (error) {
     if (error instanceof CompileError) return undefined
     throw error
