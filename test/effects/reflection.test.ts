@@ -25,7 +25,7 @@ test('semantics and annotations of uniforms, resources, buffers, techniques and 
   const { entryPoints, techniques } = compileAll(`static const float MOST = 4;
     float gain : Exposure < string UIName = "Ga" "in"; float UIMin = -0.1; float UIMax = MOST * 2; bool Shown = true; > = 2;
     Texture2D paint : Diffuse < string File = "a\\"b.png"; int2 Size = { 4, 8 }; string Tags[2] = { "x", "y" }; >;
-    cbuffer Frame < int Slot = 3; > { float4x4 wvp : WorldViewProjection; }
+    cbuffer Frame < int Slot = 12 >> 2; > { float4x4 wvp : WorldViewProjection; }
     ${SHADERS}
     fxgroup Water { technique11 Deep < string Script = "Pass=p0;"; > { pass p0 < int Order = 1; > { } pass { } } }
     technique { }`)
@@ -199,4 +199,14 @@ test.each([
 test('a technique that cannot be built keeps no entry point from being compiled by name', () => {
   const source = `${SHADERS} technique T { pass { PixelShader = asm { ps_1_1 }; } }`
   expect(compileAll(source, { entryPoint: 'VS' })).toMatchObject({ entryPoints: [{ name: 'VS' }], techniques: [] })
+})
+
+test.each([
+  ['vs_3_0', {}, ['Position']],
+  ['vs_4_0', {}, ['Position']],
+  ['vs_3_0', { dx9: false }, []],
+])('with the profile %s, and %o, POSITION is the builtin %o', (profile, options, expected) => {
+  const source = `float4 VS() : POSITION { return 0; } technique T { pass { VertexShader = compile ${profile} VS(); } }`
+  const { builtins } = compileAll(source, options).techniques[0].passes[0].vertex.reflection
+  expect(builtins.map(({ builtin }) => builtin)).toEqual(expected)
 })

@@ -46,7 +46,14 @@ function parseAnnotation(p: Parser): EffectAnnotationSyntax | undefined {
   const name = parseWord(p, 'a name')
   const arraySizes = parseArraySizes(p)
   if (!p.accept(Token.Equal)) return undefined
-  return { name, type, arraySizes, value: kinds[p.at] === Token.LeftBrace ? parseValue(p) : parseTemplateValue(p) }
+  return { name, type, arraySizes, value: hasSemicolon(p) ? parseValue(p) : parseTemplateValue(p) }
+}
+
+/** The last annotation may lack one, and then the closing bracket must not be read as an operator. */
+function hasSemicolon({ kinds, at }: Parser): boolean {
+  let end = at
+  while (kinds[end] !== Token.Semicolon && kinds[end] !== Token.Greater && kinds[end] !== Token.End) end++
+  return kinds[end] === Token.Semicolon || kinds[at] === Token.LeftBrace
 }
 
 /** An annotation may have annotations of its own. */

@@ -27,13 +27,14 @@ const SKIPPED_TYPES = new Set([
 const DIRECT3D9_PROFILE = /^[vp]s_([1-3]|4_0_level_9)_/
 const TECHNIQUE = /^(technique(1[01])?|fxgroup)$/i
 
-/** Whether a pass says `compile ps_3_0 Shade()`, or the like. */
+/** Whether a pass says `compile ps_3_0 Shade()`; or names a later profile so, in a file that has no `SV_Position`. */
 export function isDirect3d9Effect({ kinds, texts }: TokenStream): boolean {
+  const profiles: string[] = []
   for (let at = texts.indexOf('compile'); at >= 0; at = texts.indexOf('compile', at + 1)) {
-    if (kinds[at] === Token.Identifier && kinds[at + 1] === Token.Identifier && DIRECT3D9_PROFILE.test(texts[at + 1]))
-      return true
+    if (kinds[at] === Token.Identifier && kinds[at + 1] === Token.Identifier) profiles.push(texts[at + 1])
   }
-  return false
+  if (profiles.some((profile) => DIRECT3D9_PROFILE.test(profile))) return true
+  return profiles.some((profile) => profile.startsWith('vs_')) && !texts.some((text) => /^sv_position0?$/i.test(text))
 }
 
 /** Undefined, with nothing read, unless a technique or an object of an effect starts here. */
