@@ -21,7 +21,14 @@ const COMMONJS: BuildOptions = {
   define: { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
 }
 
-export async function bundle({ source, kind, format, minify }: Entry): Promise<string> {
+function footerOf({ kind, format, minify }: Entry): string {
+  if (kind === 'loader') return 'module.exports = module.exports.default'
+  // Tools that guess a file's format from its text overlook a minified `}export{`.
+  return minify && format !== 'commonjs' ? 'export {}' : ''
+}
+
+export async function bundle(entry: Entry): Promise<string> {
+  const { source, kind, format, minify } = entry
   const { outputFiles = [] } = await build({
     entryPoints: [source],
     bundle: true,
@@ -36,7 +43,7 @@ export async function bundle({ source, kind, format, minify }: Entry): Promise<s
     platform: kind === 'portable' && format !== 'commonjs' ? 'neutral' : 'node',
     plugins: [shareEntries(format)],
     ...(format === 'commonjs' ? COMMONJS : { format: 'esm' }),
-    footer: kind === 'loader' ? { js: 'module.exports = module.exports.default' } : undefined,
+    footer: { js: footerOf(entry) },
   })
   return outputFiles[0].text
 }

@@ -1,7 +1,8 @@
-import { spawnSync } from 'node:child_process'
-import { describe, expect, test } from 'vitest'
+import { spawn, spawnSync } from 'node:child_process'
+import { setTimeout as pause } from 'node:timers/promises'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { describeWith, programPath } from '../support/programs.ts'
-import { BROKEN, load, Project, size, sized, TRUNCATING } from './project.ts'
+import { BROKEN, eventually, load, Project, size, sized, TRUNCATING } from './project.ts'
 
 function execute(project: Project, program: string, ...args: string[]) {
   const env = { ...process.env, DO_NOT_TRACK: '1', NO_COLOR: '1', TMPDIR: project.parent }
@@ -82,6 +83,32 @@ describeWith(['bun'], 'unplugin-hlsl/bun', () => {
     expect(run()).toEqual({ status: 0, stdout: 'true 2 7 string\ntrue true', stderr: '' })
     project.write({ 'lib/size.hlsli': BROKEN })
     expect(run()).toMatchObject({ status: 1, stderr: expect.stringContaining('size.hlsli:2:28: error') })
+  })
+
+  test('follows edits under --watch, past an error', async () => {
+    const project = new Project({
+      'a.hlsl': sized(),
+      'size.hlsli': size(2),
+      'main.js': "import a from './a.hlsl'\nconsole.log('size ' + a.reflection.workgroupSize[0])",
+      'hlsl.js': "import hlsl from 'unplugin-hlsl/bun'\nBun.plugin(hlsl())",
+    }).link()
+    const args = ['--no-install', '--watch', '--preload', './hlsl.js', 'main.js']
+    const child = spawn(programPath('bun'), args, { cwd: project.root, env: { ...process.env, DO_NOT_TRACK: '1' } })
+    onTestFinished(() => void child.kill())
+    let output = ''
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text))
+    const steps = [
+      [{}, 'size 2'],
+      [{ 'size.hlsli': BROKEN }, 'oops'],
+      [{ 'size.hlsli': size(3) }, 'size 3'],
+      [{ 'a.hlsl': sized(size(4)) }, 'size 4'],
+    ]
+    for (const [files, expected] of steps) {
+      // The watchers are in place a moment after the program's output.
+      await pause(700)
+      project.write(files)
+      await eventually(() => expect(output).toContain(expected))
+    }
   })
 
   test("serves Bun's bundler", () => {

@@ -5,6 +5,7 @@ import {
   type PluginOptions,
   readSourceIfPresent,
   roughFilter,
+  type ShaderModule,
   ShaderModules,
   validatePluginOptions,
 } from '@unplugin-hlsl/host'
@@ -41,23 +42,34 @@ function setUp(build: Builder, options: PluginOptions): void {
     })
   }
 
-  build.onLoad({ filter }, ({ path }) => {
+  const isWatching = !isBundling && process.execArgv.some((flag) => flag === '--watch' || flag === '--hot')
+  // The runtime does not let a hook decline a file, so `?raw`, which it knows, must not reach the hook.
+  const loadFilter = isBundling ? filter : new RegExp(`^(?!.*\\?raw$).*?(?:${filter.source})`, filter.flags)
+
+  build.onLoad({ filter: loadFilter }, ({ path }) => {
     const request = parseRequest(path)
-    if (!modules.handles(request)) return isBundling && request.query === '' ? undefined : asBunWould(path)
-    const { code, errors, warnings } = modules.load(request)
-    for (const warning of warnings) console.warn(formatDiagnostic(warning))
-    if (errors !== undefined) throw new CompileError(errors)
-    return { contents: code, loader: 'js' }
+    if (!modules.handles(request)) return isBundling && request.query === '' ? undefined : asBunWould(request)
+    const module = modules.load(request)
+    for (const warning of module.warnings) console.warn(formatDiagnostic(warning))
+    if (isWatching) return { contents: watchedModule(request.file, module), loader: 'js' }
+    if (module.errors !== undefined) throw new CompileError(module.errors)
+    return { contents: module.code, loader: 'js' }
   })
 }
 
-/** The runtime does not let a hook decline a file. It would give the text for `?raw`, and else the path. */
-function asBunWould(path: string): ReturnType<LoadHook> {
-  const { file, query } = parseRequest(path)
-  return {
-    contents: `export default ${JSON.stringify(query === 'raw' ? readSourceIfPresent(file) : file)}`,
-    loader: 'js',
-  }
+/** Bun watches only the files that it loads itself, so the module imports its own files as text. */
+function watchedModule(file: string, { code, errors, includes }: ShaderModule): string {
+  const imports = [file, ...includes].map((path) => `import ${JSON.stringify(`${path}?raw`)}\n`).join('')
+  if (errors === undefined) return imports + code
+  // Bun may stop at an export that is missing, before it runs the module.
+  console.error(errors.map(formatDiagnostic).join('\n\n'))
+  return `${imports}throw new Error(${JSON.stringify(`${file} did not compile`)})\n`
+}
+
+/** For a file that is no shader: the text for `?raw`, and else the path. */
+function asBunWould({ file, query }: { file: string; query: string }): ReturnType<LoadHook> {
+  const value = query === 'raw' ? readSourceIfPresent(file) : file
+  return { contents: `export default ${JSON.stringify(value)}`, loader: 'js' }
 }
 
 export type { PluginOptions as Options }
