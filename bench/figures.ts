@@ -4,6 +4,7 @@ export interface Figure {
   unit: 'x' | 'ms' | 'KB' | 'MB' | 'MiB'
   /** A figure without a target is there for context. */
   atMost?: number
+  atLeast?: number
   /** What the value was worked out from. */
   detail?: string
 }
@@ -26,22 +27,24 @@ export function orFailure(label: string, measure: () => Figure[]): Figure[] {
   }
 }
 
-export function isMiss({ value, atMost = Infinity }: Figure): boolean {
-  return Number.isNaN(value) || value > atMost
+export function isMiss({ value, atMost = Infinity, atLeast = -Infinity }: Figure): boolean {
+  return Number.isNaN(value) || value > atMost || value < atLeast
 }
 
 function cellsOf(figure: Figure): string[] {
-  const { label, value, unit, atMost, detail = '' } = figure
+  const { label, value, unit, atMost, atLeast, detail = '' } = figure
   const withUnit = (amount: string): string => (unit === 'x' ? `${amount}x` : `${amount} ${unit}`)
   if (Number.isNaN(value)) return [label, '', '', 'FAILED', '']
-  if (atMost === undefined) return [label, withUnit(rounded(value)), '', '', detail]
+  const target = atMost ?? atLeast
+  if (target === undefined) return [label, withUnit(rounded(value)), '', '', detail]
   const verdict = isMiss(figure) ? 'MISS' : 'ok'
-  return [label, withUnit(rounded(value)), withUnit(atMost.toLocaleString('en')), verdict, detail]
+  const bound = `${atMost === undefined ? 'at least' : 'at most'} ${withUnit(target.toLocaleString('en'))}`
+  return [label, withUnit(rounded(value)), bound, verdict, detail]
 }
 
 /** As Markdown, ready for the docs. */
 export function formatTable(figures: Figure[]): string {
-  const heading = ['Figure', 'Measured', 'At most', 'Result', 'From']
+  const heading = ['Figure', 'Measured', 'Target', 'Result', 'From']
   const rows = figures.map(cellsOf)
   const widths = heading.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column].length)))
   const rule = widths.map((width) => '-'.repeat(width))

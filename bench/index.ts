@@ -3,8 +3,10 @@ import { existsSync } from 'node:fs'
 import { cpus, totalmem } from 'node:os'
 import { formatTable, isMiss, orFailure, type Figure } from './figures.ts'
 import { cacheFigures } from './sections/cache.ts'
+import { glslangFigures } from './sections/glslang.ts'
 import { guardFigures } from './sections/guards.ts'
 import { heapFigures } from './sections/heap.ts'
+import { libraryFigures } from './sections/library.ts'
 import { limitFigures } from './sections/limits.ts'
 import { scalingFigures } from './sections/scaling.ts'
 import { readManifest, sizeFigures } from './sections/size.ts'
@@ -13,6 +15,8 @@ import { viteFigures } from './sections/vite.ts'
 import { Workspace } from './workspace.ts'
 
 const SECTIONS: Record<string, (workspace: Workspace) => Figure[]> = {
+  glslang: glslangFigures,
+  library: libraryFigures,
   cache: cacheFigures,
   vite: viteFigures,
   scaling: scalingFigures,

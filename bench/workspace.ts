@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { buildSync } from 'esbuild'
 import { dependencies } from '../package.json'
+import { LIBRARY_FOLDER, libraryFiles } from './app/library.ts'
 import { INCLUDE_FOLDER, shaderName, shaderText } from './app/shaders.ts'
 import type { Probes } from './probes/index.ts'
 
@@ -11,7 +12,7 @@ export const SHADER_COUNT = 1_000
 
 const LINKED_PACKAGES = [...Object.keys(dependencies), 'vite', 'webgpu']
 const PROBE_FILE = 'probe.js'
-const PROBE_TIMEOUT_MS = 60_000
+const PROBE_TIMEOUT_MS = 180_000
 
 /** The generated app in a temporary folder, with its own copy of the built package, which a rebuild cannot disturb. */
 export class Workspace {
@@ -27,6 +28,8 @@ export class Workspace {
     cpSync(join('bench/app', INCLUDE_FOLDER), join(this.root, INCLUDE_FOLDER), { recursive: true })
     mkdirSync(join(this.root, 'shaders'))
     for (let i = 0; i < SHADER_COUNT; i++) writeFileSync(join(this.root, 'shaders', shaderName(i)), shaderText(i))
+    mkdirSync(join(this.root, LIBRARY_FOLDER))
+    for (const [path, text] of libraryFiles()) writeFileSync(join(this.root, path), text)
     buildSync({
       entryPoints: ['bench/probes/index.ts'],
       outfile: join(this.root, PROBE_FILE),

@@ -57,7 +57,7 @@ ${steps}
 const USUAL_STEP_COUNT = 8
 
 /** A multiplicative hash, so that every run sees the same app. */
-function scramble(index: number, step: number): number {
+export function scramble(index: number, step: number): number {
   return Math.imul(index * 31 + step * step + 1, 0x9e3779b1) >>> 12
 }
 

@@ -7,12 +7,13 @@ import type { default as hlsl, Options } from '../../packages/vite-plugin/src/in
 import { INCLUDE_FOLDER, shaderName } from '../app/shaders.ts'
 
 const load = createRequire(import.meta.url)
+const OWN_NAME = 'unplugin-hlsl'
 
 export const compilerEntry = (): typeof Compiler => load('unplugin-hlsl/compiler')
-export const nodeEntry = (): typeof NodeEntry => load('unplugin-hlsl/node')
+export const nodeEntry = (packageName = OWN_NAME): typeof NodeEntry => load(`${packageName}/node`)
 
-export function vitePlugin(options: Options): ReturnType<typeof hlsl> {
-  return load('unplugin-hlsl/vite')({ includeDirs: [INCLUDE_FOLDER], ...options })
+export function vitePlugin(options: Options, packageName = OWN_NAME): ReturnType<typeof hlsl> {
+  return load(`${packageName}/vite`)({ includeDirs: [INCLUDE_FOLDER], ...options })
 }
 
 export function shaderPaths(count: number): string[] {
@@ -25,8 +26,12 @@ interface LoadingHooks {
 }
 
 /** Calls the plugin's hooks as a bundler does, without the bundler's own time. It returns a shader's module. */
-export function startBuild(mode: 'once' | 'watching', options: Options): (path: string) => string {
-  const hooks = vitePlugin(options) as unknown as LoadingHooks
+export function startBuild(
+  mode: 'once' | 'watching',
+  options: Options,
+  packageName = OWN_NAME,
+): (path: string) => string {
+  const hooks = vitePlugin(options, packageName) as unknown as LoadingHooks
   const fail = ({ message }: { message: string }): never => {
     throw new Error(message)
   }

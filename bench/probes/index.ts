@@ -1,19 +1,25 @@
 /** The program that `Workspace.probe` starts in the generated app. It prints one measurement as JSON. */
 import { timeHits } from './cache.ts'
+import { buildCold, buildWithGlslang } from './glslang.ts'
 import { timeKernel } from './guards.ts'
 import { sampleHeap } from './heap.ts'
+import { timeLibrary, timeRebuild } from './library.ts'
 import { measureRefusal } from './limits.ts'
 import { memoryOfWorkload, timeGrowth } from './scaling.ts'
 import { timeTextTargets } from './targets.ts'
 import { timeViteBuild, writeViteApps } from './vite.ts'
 
 const PROBES = {
+  buildCold,
+  buildWithGlslang,
   measureRefusal,
   memoryOfWorkload,
   sampleHeap,
   timeGrowth,
   timeHits,
   timeKernel,
+  timeLibrary,
+  timeRebuild,
   timeTextTargets,
   timeViteBuild,
   writeViteApps,

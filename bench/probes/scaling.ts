@@ -35,11 +35,13 @@ function compiling(source: string): () => unknown {
   return () => compilerEntry().compile(source, { resolveInclude })
 }
 
+export const ORDINARY_WORKLOADS: Record<string, Workload> = {
+  'the shaders': coldBuild,
+  'the length of an ordinary shader': (size) => compiling(shaderText(1, STEPS_AT_SIZE_1 * size)),
+}
+
 function workloads(): Record<string, Workload> {
-  const all: Record<string, Workload> = {
-    'the shaders': coldBuild,
-    'the length of an ordinary shader': (size) => compiling(shaderText(1, STEPS_AT_SIZE_1 * size)),
-  }
+  const all = { ...ORDINARY_WORKLOADS }
   for (const [name, shape] of Object.entries(AT_REAL_SIZES)) {
     const textAt = (size: Size): string => shape(SHAPE_SCALE_AT_SIZE_1 * size)
     const scales = shape(SHAPE_SCALE_AT_SIZE_1) !== shape(SHAPE_SCALE_AT_SIZE_1 * 2)

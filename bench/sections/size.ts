@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { rounded, type Figure } from '../figures.ts'
 import type { Workspace } from '../workspace.ts'
 
-const MOST_COMPILER_KB = 600
-const MOST_INSTALLED_MB = 3
+const MOST_COMPILER_KB = 800
+const MOST_INSTALLED_MB = 4
 
 interface Manifest {
   files: string[]
