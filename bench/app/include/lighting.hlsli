@@ -1,4 +1,5 @@
-#pragma once
+#ifndef LIGHTING_HLSLI
+#define LIGHTING_HLSLI
 #include "frame.hlsli"
 #include "math.hlsli"
 
@@ -32,3 +33,5 @@ float3 shade(Surface surface) {
     }
     return total;
 }
+
+#endif

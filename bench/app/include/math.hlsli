@@ -1,4 +1,5 @@
-#pragma once
+#ifndef MATH_HLSLI
+#define MATH_HLSLI
 
 static const float PI = 3.14159265;
 
@@ -17,7 +18,7 @@ float2 rotate(float2 p, float angle) {
 }
 
 float3 toLinear(float3 color) {
-    return select(color <= 0.04045, color / 12.92, pow((color + 0.055) / 1.055, 2.4));
+    return lerp(color / 12.92, pow((color + 0.055) / 1.055, 2.4), step(0.04045, color));
 }
 
 float3 tonemap(float3 color, float exposure) {
@@ -31,3 +32,5 @@ uint packColor(float4 color) {
 }
 
 float4 unpackColor(uint word) { return ((word >> uint4(0, 8, 16, 24)) & 255) / 255.0; }
+
+#endif

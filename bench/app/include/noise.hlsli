@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NOISE_HLSLI
+#define NOISE_HLSLI
 #include "math.hlsli"
 
 float random(int2 cell) {
@@ -25,3 +26,5 @@ float clouds(float2 p, int octaves) {
     }
     return sum;
 }
+
+#endif
