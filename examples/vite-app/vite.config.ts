@@ -2,6 +2,6 @@ import hlsl from 'unplugin-hlsl/vite'
 import { defineConfig } from 'vite'
 
 export default defineConfig({
-  // Browsers take WGSL only, so the SPIR-V is left out, and with it the warning that b0 and t0 collide there.
-  plugins: [hlsl({ wgsl: true, spirv: false, dts: true })],
+  // Browsers take no SPIR-V, so it is left out.
+  plugins: [hlsl({ wgsl: true, glsl: true, spirv: false, dts: true })],
 })

@@ -6,6 +6,8 @@ import { buildExample, copyExample, typeErrors } from './copy.ts'
 
 const SOFTWARE_WEBGPU =
   '--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader'
+const NO_WEBGPU = 'delete Navigator.prototype.gpu'
+const STILL = { reducedMotion: 'reduce' }
 const LOCAL = { host: '127.0.0.1', port: 0 }
 
 const COLOURS = {
@@ -77,27 +79,37 @@ describeWith(['chromium'], 'the Vite example', () => {
     expect(await page.locator('#message').isHidden()).toBe(true)
   })
 
-  test('swaps an edited shader in with no reload, and shows its reflection', async () => {
+  test('swaps an edited shader in with no reload, and draws the same picture without WebGPU', async () => {
     const project = copyExample('vite-app')
-    const page = await visit(await serve(project), { reducedMotion: 'reduce' })
-    await showsKnot(page)
-    await page.evaluate('window.survived = true')
+    const server = await serve(project)
+    const pages = [await visit(server, STILL), await visit(server, STILL, NO_WEBGPU)]
+    const [webgpu, webgl] = [await showsKnot(pages[0]), await showsKnot(pages[1])]
+    expect(await pages[0].locator('header').innerText()).toContain('WebGPU')
+    expect(await pages[1].locator('header').innerText()).toContain('WebGL2')
+    // The two have their samples in other places, so the edges differ.
+    const unlike = webgpu.filter((pixel, i) => pixel.some((value, channel) => Math.abs(value - webgl[i][channel]) > 8))
+    expect(unlike.length / webgpu.length).toBeLessThan(0.02)
+    for (const page of pages) await page.evaluate('window.survived = true')
 
     const edit = (file, from, to) => project.write({ [file]: project.read(file).replace(from, to) })
     edit('src/shaders/mesh.hlsl', 'Develop(color)', 'float4(0, 1, 0, 1)')
-    await eventually(async () => expect(share(await pixelsOf(page), 'green')).toBeGreaterThan(0.15))
+    for (const page of pages) {
+      await eventually(async () => expect(share(await pixelsOf(page), 'green')).toBeGreaterThan(0.15))
+    }
 
-    edit('src/shaders/common.hlsli', 'float time;', 'float time; float added;')
-    await eventually(async () =>
-      expect(await page.locator('#reflection').innerText()).toMatch(/float\s+added\s+byte 128/),
-    )
-    await eventually(async () => expect(await page.locator('#message').innerText()).toContain('Frame.added is missing'))
-    expect(await page.evaluate('window.survived')).toBe(true)
+    edit('src/shaders/common.hlsli', /float time;([^]*)1\.4/, 'float time; float added;$1added')
+    for (const page of pages) {
+      const textOf = (selector) => page.locator(selector).innerText()
+      await eventually(async () => expect(await textOf('#reflection')).toMatch(/float\s+added\s+byte 128/))
+      await eventually(async () => expect(await textOf('#message')).toContain('Frame.added is missing'))
+      expect(await page.evaluate('window.survived')).toBe(true)
+    }
   })
 
-  test('says so when the browser has no WebGPU', async () => {
-    const page = await visit(await serve(copyExample('vite-app')), {}, 'delete Navigator.prototype.gpu')
-    await eventually(async () => expect(await page.locator('#message').innerText()).toContain('has no WebGPU'))
+  test('says so when the browser can draw with neither', async () => {
+    const script = `${NO_WEBGPU}; HTMLCanvasElement.prototype.getContext = () => null`
+    const page = await visit(await serve(copyExample('vite-app')), {}, script)
+    await eventually(async () => expect(await page.locator('#message').innerText()).toContain('has neither'))
     expect(await page.locator('#reflection').innerText()).toMatch(/Texture2D\s+glaze\s+binding 100/)
   })
 })

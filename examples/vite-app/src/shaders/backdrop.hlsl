@@ -1,9 +1,9 @@
 #include "common.hlsli"
 
-// One triangle that covers the screen, behind everything else.
+// Behind everything else.
 float4 VSMain(uint corner : SV_VertexID, out float2 place : PLACE) : SV_Position
 {
-    place = float2(corner & 1, corner >> 1) * 4 - 1;
+    place = Cover(corner);
     return float4(place, 1, 1);
 }
 

@@ -14,12 +14,8 @@ float2 Seed(int2 cell)
     return 0.5 + 0.38 * sin(0.4 * time + TAU * phase);
 }
 
-[numthreads(8, 8, 1)]
-void CSMain(uint2 texel : SV_DispatchThreadID)
+float4 Glaze(float2 uv)
 {
-    float2 size;
-    target.GetDimensions(size.x, size.y);
-    float2 uv = (texel + 0.5) / size;
     float2 place = uv * CELLS;
 
     float nearest = 9, second = 9, tone = 0;
@@ -42,5 +38,25 @@ void CSMain(uint2 texel : SV_DispatchThreadID)
     float edge = second - nearest;
     float pulse = 0.7 + 0.3 * sin(TAU * uv.x - 1.5 * time);
     float3 color = lerp(float3(0.04, 0.12, 0.34), float3(0.08, 0.46, 0.56), tone);
-    target[texel] = float4(color * (0.45 + 0.55 * smoothstep(0, 0.35, edge)), pulse * exp(-14 * edge));
+    return float4(color * (0.45 + 0.55 * smoothstep(0, 0.35, edge)), pulse * exp(-14 * edge));
+}
+
+[numthreads(8, 8, 1)]
+void CSMain(uint2 texel : SV_DispatchThreadID)
+{
+    float2 size;
+    target.GetDimensions(size.x, size.y);
+    target[texel] = Glaze((texel + 0.5) / size);
+}
+
+// The same texture for WebGL2, which has no compute shaders.
+float4 VSMain(uint corner : SV_VertexID, out float2 uv : TEXCOORD) : SV_Position
+{
+    uv = float2(0.5, -0.5) * Cover(corner) + 0.5;
+    return float4(Cover(corner), 0, 1);
+}
+
+float4 PSMain(float2 uv : TEXCOORD) : SV_Target
+{
+    return Glaze(uv);
 }

@@ -1,3 +1,3 @@
-export { PSMain as backdropPixel, VSMain as backdropVertex } from './backdrop.hlsl'
-export { CSMain as glazeCompute } from './glaze.hlsl'
-export { PSMain as meshPixel, VSMain as meshVertex } from './mesh.hlsl'
+export * as backdrop from './backdrop.hlsl'
+export * as glaze from './glaze.hlsl'
+export * as mesh from './mesh.hlsl'

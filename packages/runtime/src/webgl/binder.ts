@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
-import type { GlslSource, PassState, SamplerState } from '@unplugin-hlsl/core/api'
+import type { GlslSource, SamplerState } from '@unplugin-hlsl/core/api'
 import { fail } from '../errors.ts'
+import type { Program } from '../program.ts'
 import { bytesOf, type Input } from '../values.ts'
 
 export type Gl = WebGL2RenderingContext
@@ -10,7 +11,7 @@ export type Binder = () => void
 
 /** The code for the states of effect files. It is passed in, so that only the apps that have any carry it. */
 export interface StateSupport {
-  passStateCalls(gl: Gl, state: PassState): (() => void)[]
+  passStateCalls(gl: Gl, pass: Program): (() => void)[]
   createSampler(gl: Gl, state: SamplerState, name: string): WebGLSampler
 }
 

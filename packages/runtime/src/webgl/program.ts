@@ -95,7 +95,7 @@ export function createProgram<Vertex extends Shader, Fragment extends Shader = n
   )
   checkConstants(shaders, constants)
   const layouts = vertexBuffers(stages.vertex, options)
-  const calls = Object.keys(state).length > 0 ? states().passStateCalls(gl, state) : []
+  const calls = Object.keys(state).length > 0 ? states().passStateCalls(gl, stages) : []
   const { inputs, set } = createValueStore(shaders, WEBGL)
 
   const program = linkProgram(gl, shaders, constants)

@@ -1,6 +1,7 @@
 /** The states of an effect's pass, as WebGL calls. What the pass does not mention stays as the application set it. */
-import type { DepthStencilState, PassState, TargetState } from '@unplugin-hlsl/core/api'
+import type { DepthStencilState, TargetState } from '@unplugin-hlsl/core/api'
 import { fail } from '../../errors.ts'
+import type { Program } from '../../program.ts'
 import type { Gl } from '../binder.ts'
 import { constantOf } from './constants.ts'
 
@@ -42,10 +43,16 @@ function depthStencilCalls(state: DepthStencilState, reference = 0): Call[] {
   return calls
 }
 
-export function passStateCalls(gl: Gl, state: PassState): (() => void)[] {
+export function passStateCalls(gl: Gl, { state = {}, fragment }: Program): (() => void)[] {
   const { targets = [], blendConstant, alphaToCoverageEnabled, depthStencil, primitive } = state
-  if (targets.length > 1) fail('WebGL2 has one blend state for all targets')
-  const calls = targets.flatMap(targetCalls)
+  const written = (fragment?.reflection.outputs ?? []).flatMap(({ location }) => targets[location] ?? targets[0] ?? [])
+  if (new Set(written.map((target) => JSON.stringify(targetCalls(target)))).size > 1) {
+    fail('WebGL2 has one blend state and write mask for all targets')
+  }
+  if (primitive?.unclippedDepth || depthStencil?.depthBiasClamp || ~(state.sampleMask ?? -1) & 0xff) {
+    fail('WebGL2 has no unclipped depth, depth bias clamp or sample mask')
+  }
+  const calls = written.slice(0, 1).flatMap(targetCalls)
   if (blendConstant) calls.push(['blendColor', ...blendConstant])
   if (alphaToCoverageEnabled !== undefined) calls.push(toggle('sample-alpha-to-coverage', alphaToCoverageEnabled))
   if (depthStencil) calls.push(...depthStencilCalls(depthStencil, state.stencilReference))
