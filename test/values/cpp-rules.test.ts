@@ -92,3 +92,30 @@ testProgram('arguments are deduced through an alias template', {
   body: 'Couple<int> couple = { 1, n(2) }; put(second(couple)); put(last(float3(4, 5, n(6))));',
   values: [2, 6],
 })
+
+testProgram('a template asks about types', {
+  before: `
+    static const int2 PAIR = 1; typedef __decltype(PAIR.x) Whole; __decltype(PAIR) pair() { return PAIR; }
+    template <typename T> float kindOf(T x) { return std::is_same<T, int>::value ? 1 : std::is_same<T, float2>::value ? 2 : 0; }`,
+  body: `
+    int calls = 0; __decltype(PAIR * 0.5f) halves = 3.5; __decltype(calls++) whole = 3.5;
+    put(kindOf(halves)); put(kindOf(whole)); put(kindOf((Whole)pair().y)); put(kindOf(1u)); put(calls);
+    put((__decltype(calls))2.5); put(vk::integral_constant<uint, 6>::value);`,
+  values: [2, 1, 1, 0, 0, 2, 6],
+})
+
+testProgram('a nested struct is defined outside', {
+  before: 'struct Outer { static const int K = 3; struct Inner; }; struct Outer::Inner { int items[K]; };',
+  body: 'Outer::Inner inner = { 1, 2, n(7) }; put(inner.items[2]);',
+  values: [7],
+})
+
+test.each(['using namespace vk; float f() { % }', 'namespace vk { float g() { % } } float f() { return vk::g(); }'])(
+  'the names of vk need no qualifier in: %s',
+  (around) => {
+    const body =
+      'BufferPointer<float> p = BufferPointer<float>(8); return p.Get() + RawBufferLoad<float>(DeviceScope * 4);'
+    const { reflection } = compile(`${around.replace('%', body)} float4 main() : SV_Target { return f(); }`)
+    expect(reflection.capabilities).toContain('PhysicalStorageBufferAddresses')
+  },
+)

@@ -76,10 +76,10 @@ testInline('a type with a size has its place in a buffer', {
     [[vk::ext_instruction(113)]] uint widen(Byte value); [[vk::ext_instruction(113)]] Byte narrow(uint value);
     [[vk::ext_instruction(124)]] float asFloat(Word value);
     struct Split { Byte bytes[4]; Word word; }; StructuredBuffer<Split> splits;`,
-  body: 'put(sizeof(Split)); put(widen(splits[1].bytes[3])); put(asFloat(splits[1].word)); put(widen(narrow(n(300))));',
+  body: 'put(sizeof(Split)); put(widen(splits[1].bytes[3])); put(asFloat(splits[1].word)); put(widen(narrow(n(300)))); put(widen(((Split)0).bytes[n(1)]));',
   options: { spirvVersion: '1.3' },
   counting: ['splits'],
-  values: [8, 0x40, 3, 44],
+  values: [8, 0x40, 3, 44, 0],
 })
 
 testInline('builtins go by their numbers', {

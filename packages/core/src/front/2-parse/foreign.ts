@@ -2,6 +2,7 @@
 import { Modifier } from '../../hlsl/types/modifiers.ts'
 import { Token } from '../1-preprocess/token.ts'
 import type { DeclarationHead } from './attributes.ts'
+import { startsDecltype } from './lookahead.ts'
 import type { Parser } from './parser.ts'
 import { Meaning } from './scopes.ts'
 
@@ -21,12 +22,12 @@ const GLSL_TYPE = /^([biud]?vec[234]|d?mat[234](x[234])?)$/
 export function refuseForeignDeclaration(p: Parser, head: DeclarationHead): void {
   const { kinds, at } = p
   if (kinds[at] === Token.Tilde) p.abandon('unsupported', 'HLSL has no destructors', at)
-  if (kinds[at] !== Token.Identifier) return
+  if (kinds[at] !== Token.Identifier || startsDecltype(p, at)) return
   const word = p.texts[at]
   const isKnown = p.scopes.find(word).meaning !== Meaning.Value
   if (kinds[at + 1] === Token.LeftParen) {
     if (isKnown && p.depth > 0) p.abandon('unsupported', 'HLSL has no constructors; use a static method', at)
-    if (word === 'decltype') p.abandon('unsupported', "'decltype' is not supported", at)
+    if (word === 'decltype') p.abandon('unsupported', "HLSL spells 'decltype' as '__decltype'", at)
     if (!isKnown) p.abandon('syntax', `'${word}' has no return type, and is not a macro`, at)
   }
   if (isKnown) return

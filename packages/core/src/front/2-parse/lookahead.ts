@@ -9,6 +9,13 @@ import { type Entry, Meaning } from './scopes.ts'
 /** Bounds the cost of asking about `a < b, a < b, …`. A longer list is found only after a known template. */
 const LONGEST_GUESSED_ARGUMENTS = 64
 
+/** `__decltype(x)` is read as a name whose one template argument is `x`. */
+export const DECLTYPE = '__decltype'
+
+export function startsDecltype({ kinds, texts }: Parser, at: Position): boolean {
+  return kinds[at + 1] === Token.LeftParen && kinds[at] === Token.Identifier && texts[at] === DECLTYPE
+}
+
 export function isTypeKeyword(kind: Token): boolean {
   return kind >= Token.Qualifier && kind <= Token.Typename
 }
@@ -61,7 +68,7 @@ export function isTypeAlone(p: Parser, at: Position): boolean {
   const { kinds } = p
   if (kinds[at] === Token.Signedness) return kinds[at + 1] !== Token.LeftParen && kinds[at + 2] !== Token.LeftParen
   if (!startsName(kinds, at)) return isTypeKeyword(kinds[at])
-  if (isContextualModifier(p, at)) return true
+  if (isContextualModifier(p, at) || startsDecltype(p, at)) return true
   const next = kinds[skipName(p, at)]
   return p.skipped.meaning >= Meaning.Type && next !== Token.LeftParen && next !== Token.ColonColon
 }
@@ -90,7 +97,7 @@ export function startsDeclaration(p: Parser): boolean {
   if (!startsName(kinds, at)) return isTypeKeyword(kinds[at])
   const next = kinds[at + 1]
   if (kinds[at] === Token.Identifier && next !== Token.Less && next !== Token.ColonColon) {
-    return next >= Token.Identifier
+    return next >= Token.Identifier || startsDecltype(p, at)
   }
   let end: Position | undefined = skipName(p, at)
   if (kinds[end] === Token.Less) end = skipAngles(p, end, false)

@@ -4,7 +4,7 @@ import { Modifier } from '../../hlsl/types/modifiers.ts'
 import { Token } from '../1-preprocess/token.ts'
 import { type DeclarationHead, parseAttributesInto, parseLayout, startsLayout } from './attributes.ts'
 import { parseValue } from './expressions.ts'
-import { isContextualModifier } from './lookahead.ts'
+import { DECLTYPE, isContextualModifier, startsDecltype } from './lookahead.ts'
 import { contextualModifier, RESERVED_MODIFIERS } from './modifier-words.ts'
 import { NameUse, parseName, simpleName } from './names.ts'
 import { NONE, type Parser } from './parser.ts'
@@ -30,7 +30,7 @@ export function parseHead(p: Parser): DeclarationHead {
 export function parseType(p: Parser, head: DeclarationHead): TypeSyntax {
   const { kinds, texts } = p
   const start = p.at
-  const base = kinds[start] === Token.Identifier ? parseName(p, NameUse.Type) : parseKeywordType(p)
+  const base = kinds[start] === Token.Identifier ? parseNamedType(p) : parseKeywordType(p)
   let { modifiers } = head
   let { end } = base
   for (; ; end = p.at++) {
@@ -61,6 +61,16 @@ export function parseTypeAlone(p: Parser): TypeSyntax {
   const arraySizes = parseArraySizes(p)
   p.depth--
   return arraySizes === NONE ? type : { ...type, end: p.at - 1, arraySizes }
+}
+
+function parseNamedType(p: Parser): Name {
+  const start = p.at
+  if (!startsDecltype(p, start)) return parseName(p, NameUse.Type)
+  p.at += 2
+  p.descend()
+  const operand = parseValue(p)
+  p.depth--
+  return { ...simpleName(DECLTYPE, start, p.close(Token.RightParen, start + 1)), templateArguments: [operand] }
 }
 
 function parseKeywordType(p: Parser): TypeSyntax['base'] {

@@ -54,8 +54,6 @@ const CASES = [
   ['void f(int a, float b) {} void f(float a, int b) {} $ f(1, 1);', "ambiguous-call: the call 'f(int, int)' is ambiguous"],
   ['struct S { int a; static int f() { return a; } }; $', "bad-operand: the field 'a' needs an object, and there is none here"],
   ['template <typename T> struct S {}; $ S<1> s;', "bad-template: the template argument for 'T' must be a type"],
-  ['ResourceDescriptorHeap[0];', 'unsupported: descriptor heaps are not supported yet'],
-  ['[[vk::ext_instruction(1)]] void f(); $', "unsupported: 'vk::ext_instruction': inline SPIR-V is not supported yet"],
   ['cbuffer B { float4 a : packoffset(c0); float b : packoffset(c0.w); } $', "bad-layout: 'b' overlaps 'a', which takes bytes 0 to 15"],
   ['cbuffer B { float3 a : packoffset(c0.z); } $', "bad-layout: 'a' is not aligned at byte 8 in this buffer's layout"],
   ['float x = uv;', "implicit-truncation: 'float2' is cut down to 'float'"],

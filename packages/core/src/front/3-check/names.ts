@@ -1,9 +1,9 @@
 /** Finding what a name stands for, and saying what was probably meant where it stands for nothing. */
 import type { Span } from '../../diagnostics/span.ts'
 import { didYouMean } from '../../diagnostics/suggest.ts'
-import { intrinsicNames } from '../../hlsl/builtins/index.ts'
+import { builtinConstant, intrinsicNames, isIntrinsic } from '../../hlsl/builtins/index.ts'
 import { isHeapName } from '../../hlsl/types/heaps.ts'
-import { builtinTypeNames } from '../../hlsl/types/names.ts'
+import { builtinNameKind, builtinTypeNames } from '../../hlsl/types/names.ts'
 import type { EnumType, StructType } from '../../hlsl/types/types.ts'
 import type { Name } from '../2-parse/syntax.ts'
 import type { Checker } from './checker.ts'
@@ -11,6 +11,7 @@ import { resolveTypeName } from './declarations/type-syntax.ts'
 import { hlslForGlsl } from './glsl-names.ts'
 import { findType, findValue, mergeOverloads, Scope, type TypeSymbol, type ValueSymbol, visibleNames } from './scope.ts'
 import type { ErrorExpression, Expression } from './tree.ts'
+import { ADDRESS_FUNCTIONS } from './vulkan/addresses.ts'
 
 export function lookUpValue(checker: Checker, name: Name): ValueSymbol | undefined {
   if (name.qualifier === undefined) return findValue(checker.scope, name.text)
@@ -42,7 +43,8 @@ export function qualifyingScope(checker: Checker, { qualifier }: Name): Scope | 
   if (qualifier === undefined || qualifier === 'global') return checker.globalScope
   const found = lookUpType(checker, qualifier)
   if (found?.kind === 'namespace') return found.scope
-  const type = found && resolveTypeName(checker, qualifier)?.type
+  const mayBeBuiltin = qualifier.qualifier !== undefined || qualifier.templateArguments !== undefined
+  const type = found !== undefined || mayBeBuiltin ? resolveTypeName(checker, qualifier)?.type : undefined
   return type?.kind === 'struct' || type?.kind === 'enum' ? memberScope(checker, type) : undefined
 }
 
@@ -62,6 +64,21 @@ export function memberScope(checker: Checker, type: StructType | EnumType): Scop
 /** How the built-in tables would know a name: `::abs` is `abs`, and `vk::ReadClock` keeps its namespace. */
 export function builtinSpelling(name: Name): string {
   return name.qualifier === undefined ? name.text : spell(name).replace(/^(::)?(hlsl::)?/, '')
+}
+
+/** `vk::name`, where `name` alone can stand for that: within the namespace, or after `using namespace vk`. */
+export function withinVulkanNamespace(checker: Checker, name: Name): Name | undefined {
+  if (name.qualifier !== undefined) return undefined
+  let scope: Scope | undefined = checker.scope
+  while (scope !== undefined && !scope.seesVulkan) scope = scope.parent
+  const spelling = `vk::${name.text}`
+  const isBuiltin = (): boolean =>
+    builtinNameKind(spelling) !== undefined ||
+    builtinConstant(spelling) !== undefined ||
+    ADDRESS_FUNCTIONS.has(spelling) ||
+    isIntrinsic(spelling)
+  if (scope === undefined || !isBuiltin()) return undefined
+  return { ...name, qualifier: { ...name, text: 'vk', templateArguments: undefined } }
 }
 
 export function spell({ qualifier, text }: Name): string {

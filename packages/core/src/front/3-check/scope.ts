@@ -112,6 +112,8 @@ export class Scope {
   readonly isInTemplate: boolean
   readonly clock: Clock
   isNamespace = false
+  /** The built-in names of `vk` need no qualifier here. */
+  seesVulkan = false
   values: Table<ValueSymbol> | undefined = undefined
   types: Table<TypeSymbol> | undefined = undefined
   /** Base structs, and namespaces brought in by `using`, each with the time of that. */

@@ -64,6 +64,8 @@ export class Lowering implements EmitContext {
 
   newObject(type: Type): Instruction {
     if (type.kind === 'object' && type.traits.family === 'rayQuery') return newRayQuery(this)
+    // A constant with no parts is the zero of its type.
+    if (type.kind === 'spirv' && type.size > 0) return this.builder.constants.composite(this.irType(type), [])
     return this.places.temporary(type).load()
   }
 

@@ -15,26 +15,32 @@ import {
   holdsObjects,
   holdsSpirvTypes,
   leafCount,
+  sameType,
   STRING,
   type Type,
   typeName,
   VOID,
 } from '../../../hlsl/types/types.ts'
+import { DECLTYPE } from '../../2-parse/lookahead.ts'
 import type { Name, TemplateArgument } from '../../2-parse/syntax.ts'
 import type { Checker } from '../checker.ts'
-import { builtinSpelling } from '../names.ts'
+import { builtinSpelling, withinVulkanNamespace } from '../names.ts'
 import type { QualifiedType } from '../scope.ts'
 import { resolveTemplateArgument, resolveTemplateArguments } from '../templates/template-arguments.ts'
 import { resolvePointerType } from '../vulkan/addresses.ts'
 import { resolveSpirvType } from '../vulkan/spirv-types.ts'
 import { requireValueType, UNKNOWN_TYPE, unqualified, withMajorness } from './type-syntax.ts'
+import { truthType, typeOfOperand } from './type-traits.ts'
 
 export function resolveBuiltinType(checker: Checker, name: Name): QualifiedType | undefined {
   const text = builtinSpelling(name)
   const known = checker.numericTypes.get(text)
   if (known !== undefined) return known
   const type = builtinType(checker, name, text)
-  if (type === undefined) return undefined
+  if (type === undefined) {
+    const qualified = withinVulkanNamespace(checker, name)
+    return qualified && resolveBuiltinType(checker, qualified)
+  }
   const resolved = unqualified(type)
   if (type === numericTypeNamed(text)) checker.numericTypes.set(text, resolved)
   return resolved
@@ -60,6 +66,13 @@ function builtinType(checker: Checker, name: Name, text: string): Type | undefin
       return VOID
     case 'string':
       return STRING
+    case DECLTYPE:
+      return name.templateArguments && typeOfOperand(checker, name.templateArguments[0])
+    case 'std::true_type':
+    case 'std::false_type':
+      return truthType(checker, text === 'std::true_type')
+    case 'std::is_same':
+      return hasArgumentCount(checker, name, 2, 2) ? sameness(checker, name.templateArguments!) : ERROR
     case 'vector':
     case 'matrix':
       return shapedType(checker, name)
@@ -105,6 +118,10 @@ function hasArgumentCount(checker: Checker, name: Name, least: number, most: num
   const expected = least === most ? `${least}` : `${least} to ${most}`
   checker.error('bad-template', `'${name.text}' takes ${expected} template arguments, but is given ${count}`, name)
   return false
+}
+
+function sameness(checker: Checker, [first, second]: readonly TemplateArgument[]): Type {
+  return truthType(checker, sameType(typeArgument(checker, first).type, typeArgument(checker, second).type))
 }
 
 function shapedType(checker: Checker, name: Name): Type {

@@ -100,6 +100,7 @@ function declareNamespace(checker: Checker, { name, members }: NamespaceSyntax):
     if (previous !== undefined && previous.kind !== 'namespace') return reportRedefinition(checker, name, undefined)
     scope = previous?.scope ?? new Scope(outer, `${outer.prefix}${name.text}::`)
     scope.isNamespace = true
+    scope.seesVulkan ||= scope.prefix === 'vk::'
     outer.setType(name.text, { kind: 'namespace', scope })
   }
   checker.within(scope, () => checkDeclarations(checker, members))
@@ -109,6 +110,7 @@ function declareUsing(checker: Checker, { name, isNamespace, alias }: UsingSynta
   const { scope } = checker
   const type = lookUpType(checker, name)
   if (isNamespace) {
+    scope.seesVulkan ||= name.text === 'vk' && alias === undefined
     if (type?.kind === 'namespace' && alias !== undefined) scope.setType(alias.text, type)
     else if (type?.kind === 'namespace') useNamespace(checker, type.scope, name)
     else if (name.text !== 'vk') checker.error('undeclared-name', `there is no namespace '${spell(name)}'`, name)

@@ -5,7 +5,7 @@ import type { Declarator, Name, StructSyntax, VariablesSyntax } from '../../2-pa
 import type { Checker } from '../checker.ts'
 import { requireInteger } from '../expressions/constants.ts'
 import { checkExpression } from '../expressions/expressions.ts'
-import { defineValue, memberScope, reportRedefinition, reportUnknown, spell } from '../names.ts'
+import { defineValue, memberScope, qualifyingScope, reportRedefinition, reportUnknown, spell } from '../names.ts'
 import { Scope } from '../scope.ts'
 import { checkAttributes } from './attributes.ts'
 import { checkDeclaration } from './declarations.ts'
@@ -23,6 +23,12 @@ import { describeDeclared } from './variables.ts'
 export function declareStruct(checker: Checker, syntax: StructSyntax): Type {
   const { name, members } = syntax
   if (syntax.isMention) return resolveTypeName(checker, name!)?.type ?? declareMentioned(checker, name!)
+  if (typeof name?.qualifier === 'object') {
+    // `struct Outer::Inner { … }` defines what `Outer` has declared.
+    const home = qualifyingScope(checker, name)
+    if (!home?.types?.has(name.text)) return reportUnknown(checker, name, 'type').type
+    return checker.within(home, () => declareStruct(checker, { ...syntax, name: { ...name, qualifier: undefined } }))
+  }
   const previous = name === undefined ? undefined : checker.scope.types?.get(name.text)
   const declared = previous?.kind === 'type' && previous.type.kind === 'struct' ? previous.type : undefined
   if (declared !== undefined && members === undefined) return declared

@@ -12,7 +12,7 @@ import { type Checker, errorAt } from '../checker.ts'
 import { requireBody, requireInstance } from '../declarations/bodies.ts'
 import { resolveTypeName, withMajorness } from '../declarations/type-syntax.ts'
 import { hlslForGlsl } from '../glsl-names.ts'
-import { builtinSpelling, lookUpCallee, memberScope, reportUnknown } from '../names.ts'
+import { builtinSpelling, lookUpCallee, memberScope, reportUnknown, withinVulkanNamespace } from '../names.ts'
 import type { FunctionEntry, ValueSymbol } from '../scope.ts'
 import { resolveTemplateArgument } from '../templates/template-arguments.ts'
 import { nextInstantiation } from '../templates/templates.ts'
@@ -79,7 +79,10 @@ function callName(checker: Checker, name: syntax.Name, values: Expression[], spa
   if (type !== undefined && !(type.kind === 'object' && hlslForGlsl(name.text) !== undefined)) {
     return checkConstructor(checker, type, values, span)
   }
-  if (symbol === undefined) return reportUnknown(checker, name, 'function')
+  if (symbol === undefined) {
+    const qualified = withinVulkanNamespace(checker, name)
+    return qualified ? callName(checker, qualified, values, span) : reportUnknown(checker, name, 'function')
+  }
   const hidden = checker.globalScope.memberValue(name.text)
   if (hidden?.kind !== 'functions') return callValue(checker, useSymbol(checker, symbol, name, name), values, span)
   return callChoice(checker, chooseOverload(checker, hidden, name, values), name, undefined, values, span)

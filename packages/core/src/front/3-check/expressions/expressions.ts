@@ -7,7 +7,7 @@ import { holdsObjects, STRING, typeName } from '../../../hlsl/types/types.ts'
 import type * as syntax from '../../2-parse/syntax.ts'
 import { type Checker, errorAt } from '../checker.ts'
 import { requireValueType, resolveType } from '../declarations/type-syntax.ts'
-import { builtinSpelling, lookUpType, lookUpValue, reportUnknown, spell } from '../names.ts'
+import { builtinSpelling, lookUpType, lookUpValue, reportUnknown, spell, withinVulkanNamespace } from '../names.ts'
 import type { ValueSymbol } from '../scope.ts'
 import { instantiateTemplate } from '../templates/templates.ts'
 import type { Expression, Variable } from '../tree.ts'
@@ -64,7 +64,8 @@ function checkName(checker: Checker, name: syntax.Name): Expression {
   if (lookUpType(checker, name) !== undefined || builtinNameKind(spelling) !== undefined) {
     return checker.error('bad-operand', `'${spell(name)}' is a type, not a value`, name)
   }
-  return reportUnknown(checker, name, 'value')
+  const qualified = withinVulkanNamespace(checker, name)
+  return qualified ? checkName(checker, qualified) : reportUnknown(checker, name, 'value')
 }
 
 /** The value of a name that was found. A field is one of `this`. */
