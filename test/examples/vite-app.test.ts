@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { eventually, load } from '../plugin/project.ts'
+import { eventually, load, Project, REPOSITORY } from '../plugin/project.ts'
 import { describeWith, programPath } from '../support/programs.ts'
 import { buildExample, copyExample, typeErrors } from './copy.ts'
 
@@ -32,6 +34,14 @@ async function pixelsOf(page) {
 }
 
 const share = (pixels, colour) => pixels.filter(COLOURS[colour]).length / pixels.length
+
+/** The block of code whose first line is a comment with the file's name. */
+function listing(page, file) {
+  return readFileSync(join(REPOSITORY, page), 'utf8')
+    .split('```')
+    .find((block) => block.includes(`\n// ${file}`))
+    .replace(/.*/, '')
+}
 
 function showsKnot(page) {
   return eventually(async () => {
@@ -104,6 +114,22 @@ describeWith(['chromium'], 'the Vite example', () => {
       await eventually(async () => expect(await textOf('#message')).toContain('Frame.added is missing'))
       expect(await page.evaluate('window.survived')).toBe(true)
     }
+  })
+
+  test.each([
+    ['README.md', 'glsl'],
+    ['docs/webgpu.md', 'wgsl'],
+  ])('the first program of %s draws', async (document, target) => {
+    const project = new Project({
+      'index.html': '<canvas></canvas><script type="module" src="/main.js"></script>',
+      'vite.config.mjs': listing('README.md', 'vite.config.js').replace('glsl', target),
+      'glow.hlsl': listing('README.md', 'glow.hlsl'),
+      'main.js': listing(document, 'main.js'),
+    }).link('vite')
+    const page = await visit(await serve(project))
+    const eightyFromCentre = 75 * 300 + 230
+    const halfTint = [127, 51, 13].map((value) => expect.closeTo(value, -0.5))
+    await eventually(async () => expect((await pixelsOf(page))[eightyFromCentre]).toEqual(halfTint))
   })
 
   test('says so when the browser can draw with neither', async () => {
