@@ -25,7 +25,7 @@ export class Conditionals {
   private readonly macros: MacroTable
   private readonly files: Files
   private readonly reader: Reader
-  private readonly open: Conditional[] = []
+  readonly open: Conditional[] = []
 
   constructor(context: Context, macros: MacroTable, files: Files, reader: Reader) {
     this.context = context

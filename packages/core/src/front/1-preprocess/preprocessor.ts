@@ -12,15 +12,20 @@ import { Token } from './token.ts'
 
 /** The main loop: it copies tokens from the files to the stream, and hands over at a directive or a macro. */
 export class Preprocessor implements TokenSource {
-  private readonly context: Context
-  private readonly macros: MacroTable
-  private readonly directives: Directives
-  private readonly expander: Expander
+  protected readonly context: Context
+  protected readonly macros: MacroTable
+  protected readonly directives: Directives
+  protected expander: Expander
 
-  constructor(context: Context, source: string) {
+  constructor(
+    context: Context,
+    source: string,
+    macros: MacroTable = new MacroTable(context),
+    directives: Directives = new Directives(context, macros, source),
+  ) {
     this.context = context
-    this.macros = new MacroTable(context)
-    this.directives = new Directives(context, this.macros, source)
+    this.macros = macros
+    this.directives = directives
     this.expander = new Expander(context, this.macros, this)
     this.macros.defineFromOptions()
   }
@@ -74,7 +79,7 @@ export class Preprocessor implements TokenSource {
     reader.at = end
   }
 
-  private expand(first: LooseToken): void {
+  protected expand(first: LooseToken): void {
     const { context, expander } = this
     expander.insert([first])
     for (;;) {

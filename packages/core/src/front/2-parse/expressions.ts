@@ -147,7 +147,7 @@ function parseRarePrimary(p: Parser): Expression {
       p.at++
       return parseName(p, NameUse.Type)
     default:
-      return p.expected('an expression')
+      return p.missingExpression()
   }
 }
 

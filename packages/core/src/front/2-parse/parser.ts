@@ -8,7 +8,7 @@ import { spellPunctuator, Token } from '../1-preprocess/token.ts'
 import { DatedMap } from './dated-map.ts'
 import type { LegacySamplers } from './legacy-samplers.ts'
 import { type Entry, type NameTable, Scopes, VALUE } from './scopes.ts'
-import type { FunctionSyntax } from './syntax.ts'
+import type { Expression, FunctionSyntax } from './syntax.ts'
 
 /** Thrown once an error is recorded, and caught by the list of statements or declarations that is being read. */
 export const ABANDON: unique symbol = Symbol('abandon')
@@ -101,6 +101,11 @@ export class Parser {
     const message = `expected ${what} ${this.describePlace()}`
     if (this.kinds[this.at] === Token.End) this.reporter.fail('syntax', message, this.at)
     this.abandon('syntax', message, this.at)
+  }
+
+  /** An editor's parser gives a stand-in here, and reads on. */
+  missingExpression(): Expression {
+    return this.expected('an expression')
   }
 
   abandon(code: ErrorCode, message: string, where: Where): never {

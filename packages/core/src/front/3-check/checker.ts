@@ -6,10 +6,19 @@ import type { Note, Position, Span, Where } from '../../diagnostics/span.ts'
 import { type Dialect, dialectOf } from '../../hlsl/dialect.ts'
 import { type EnumType, ERROR, type StructType } from '../../hlsl/types/types.ts'
 import type { EffectObjectSyntax } from '../2-parse/effect-syntax.ts'
+import type { Expression as ExpressionSyntax } from '../2-parse/syntax.ts'
 import type { PendingBody } from './declarations/bodies.ts'
 import { DefaultArguments } from './declarations/default-arguments.ts'
 import { type FunctionEntry, type QualifiedType, Scope, type Template, type TemplateValue } from './scope.ts'
-import type { BufferBlock, ConstantEvaluator, ErrorExpression, FunctionDefinition, Program, Variable } from './tree.ts'
+import type {
+  BufferBlock,
+  ConstantEvaluator,
+  ErrorExpression,
+  Expression,
+  FunctionDefinition,
+  Program,
+  Variable,
+} from './tree.ts'
 import type { SpirvTypes } from './vulkan/spirv-types.ts'
 
 /** Where a template was asked for, and from within which other. */
@@ -82,6 +91,8 @@ export class Checker {
   instanceCount = 0
   /** Counts calls and assignments, so that a change shows that an expression has effects. */
   effectCount = 0
+  /** For an editor, which needs the parts of an expression even where the whole is at fault. */
+  onExpression: ((node: ExpressionSyntax, checked: Expression) => void) | undefined = undefined
 
   /** Undefined unless a template is being tried, where a fault only rules that template out. */
   private mutedErrors: number | undefined = undefined

@@ -109,9 +109,18 @@ function overloadsAt<Key>(map: Map<Key, Overloads>, key: Key): Overloads {
   return overloads
 }
 
+function methodsOf(family: ObjectFamily): MethodTable {
+  return (methodTables[family] ??= METHODS[family]?.() ?? {})
+}
+
+export function methodNames({ traits }: ObjectType): string[] {
+  const table = methodsOf(traits.family)
+  return Object.keys(table).filter((name) => table[name].isOn(traits))
+}
+
 export function resolveMethod(object: ObjectType, name: string, request: BuiltinRequest): BuiltinResolution {
   const { traits } = object
-  const table = (methodTables[traits.family] ??= METHODS[traits.family]?.() ?? {})
+  const table = methodsOf(traits.family)
   if (!Object.hasOwn(table, name) || !table[name].isOn(traits)) return unknownMethod(object, name, table)
   const isTemplate = traits.family === 'byteBuffer' && (name === 'Load' || name === 'Store')
   if (request.templateArgument !== undefined && !isTemplate) {
@@ -127,7 +136,6 @@ function unknownMethod(object: ObjectType, name: string, table: MethodTable): Bu
     traits.family !== 'texture' &&
     Object.hasOwn(table, name) &&
     table[name].isOn({ ...traits, isWritable: true })
-  const names = Object.keys(table).filter((each) => table[each].isOn(traits))
-  const hint = needsWriting ? `; declare it as 'RW${object.name}'` : didYouMean(name, names)
+  const hint = needsWriting ? `; declare it as 'RW${object.name}'` : didYouMean(name, methodNames(object))
   return { code: 'unknown-member', message: `'${typeName(object)}' has no method '${name}'${hint}` }
 }

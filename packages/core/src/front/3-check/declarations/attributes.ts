@@ -10,7 +10,7 @@ import { lookUpValue } from '../names.ts'
 import type { ControlHint, Variable } from '../tree.ts'
 import { checkInlineSpirvAttribute, isInlineSpirvAttribute } from '../vulkan/attributes.ts'
 
-const KNOWN_ATTRIBUTES = `
+export const KNOWN_ATTRIBUTES = `
   allow_uav_condition branch call clipplanes domain earlydepthstencil fastopt flatten forcecase instance loop
   maxtessfactor maxvertexcount noinline numthreads outputcontrolpoints outputtopology partitioning patchconstantfunc
   raypayload rootsignature shader unroll waveopsincludehelperlanes wavesize

@@ -45,7 +45,9 @@ const RULES: ExpressionRules = {
 }
 
 export function checkExpression(checker: Checker, node: syntax.Expression): Expression {
-  return RULES[node.kind](checker, node as never)
+  const checked = RULES[node.kind](checker, node as never)
+  checker.onExpression?.(node, checked)
+  return checked
 }
 
 function checkComma(checker: Checker, node: syntax.CommaSyntax): Expression {
