@@ -86,6 +86,7 @@ const COMPILE_RULES: Record<keyof CompileOptions, OptionRule> = {
   spirv: expectBoolean,
   wgsl: expectBoolean,
   glsl: expectGlslOptions,
+  embedded: expectBoolean,
   warnings: expectWarningLevels,
 }
 

@@ -1,5 +1,7 @@
 /** The options and the reflection of the GLSL ES 3.00 that WebGL2 takes. */
 
+import type { Embedding } from './embedding.ts'
+
 /** What an engine may need otherwise. */
 export interface GlslOptions {
   /** Constant buffers as std140 blocks, or each number, vector and matrix as a uniform of its own. @default 'blocks' */
@@ -43,6 +45,8 @@ export interface GlslReflection {
   targetHeight?: string
   /** How many clip distances a vertex shader writes. Each works only while `CLIP_DISTANCEn_WEBGL` is enabled. */
   clipDistances?: number
+  /** With `embedded` on. It stands in for the lists above. */
+  embedding?: Embedding
   parts: GlslParts
 }
 

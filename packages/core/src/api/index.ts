@@ -1,6 +1,7 @@
 /** What other packages may use without loading the compiler. */
 export * from './diagnostic.ts'
 export type * from './effects.ts'
+export type * from './embedding.ts'
 export type * from './glslang-options.ts'
 export type * from './glsl.ts'
 export type * from './options.ts'

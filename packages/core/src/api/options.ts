@@ -85,6 +85,8 @@ export interface CompileOptions extends BindingOptions, SpirvOptions {
   wgsl?: boolean
   /** Also write GLSL ES 3.00, for WebGL2. It never changes another target. @default false */
   glsl?: boolean | GlslOptions
+  /** Write the WGSL and GLSL of vertex and fragment shaders as functions for an engine's own shader. @default false */
+  embedded?: boolean
   /** Also report mistakes in the functions of included files that the shader does not call. @default false */
   checkAll?: boolean
   /** Silences a warning, or makes it an error, by its code. The key `all` stands for the rest. */

@@ -1,5 +1,6 @@
 import type { HeapKind } from './binding-options.ts'
 import type { Annotations, PlainValue, SamplerState } from './effects.ts'
+import type { Embedding } from './embedding.ts'
 import type { GlslReflection } from './glsl.ts'
 import type { Stage } from './options.ts'
 
@@ -22,7 +23,7 @@ export interface Reflection {
   /** Every device feature that the SPIR-V needs, by Vulkan's name for it. */
   vulkan: { features: string[] }
   /** With `wgsl` on: the `GPUFeatureName`s that the device must have, and any limits above WebGPU's defaults. */
-  webgpu?: { features: string[]; limits?: Record<string, number> }
+  webgpu?: { features: string[]; limits?: Record<string, number>; embedding?: Embedding }
   /** With `glsl` on, for a vertex or fragment shader. */
   glsl?: GlslReflection
 }
@@ -110,6 +111,11 @@ export interface WebgpuBinding {
   }
   /** A combined image sampler is two entries: `texture` at `binding`, and `sampler` here. */
   samplerBinding?: number
+  /** The WGSL's variables, where the shader uses them. An array has one for each element, or `null`. */
+  name?: string
+  samplerName?: string
+  names?: (string | null)[]
+  samplerNames?: (string | null)[]
 }
 
 export type WebgpuViewDimension = '1d' | '2d' | '2d-array' | 'cube' | 'cube-array' | '3d'

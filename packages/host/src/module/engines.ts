@@ -8,8 +8,11 @@ export interface Engine {
   options: CompileOptions
 }
 
+/** Those of the macros before three's GLSL that could well be the name of a variable. */
+const THREE_MACROS = ['OPAQUE', 'DOUBLE_SIDED', 'FLIP_SIDED', 'TONE_MAPPING', 'USE_COLOR', 'USE_FOG', 'saturate']
+
 export const ENGINES: Record<EngineName, Engine> = {
-  three: { options: { wgsl: true, glsl: { uniforms: 'loose', clipSpace: 'gl' } } },
+  three: { options: { wgsl: true, glsl: { reservedNames: THREE_MACROS }, embedded: true } },
 }
 
 export function expectEngine(value: unknown, name: string): asserts value is EngineName {

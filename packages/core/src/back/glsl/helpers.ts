@@ -22,6 +22,8 @@ const ORIENTATION_TYPES = { topRowFirst: BOOL, targetHeight: F32 }
 
 /** The name of a uniform that says which way is up. Both stages share it. */
 function orientation(target: Target, uniform: keyof typeof ORIENTATION_TYPES): string {
+  // Engines draw with y upwards on every target.
+  if (target.embedder !== undefined) return 'false'
   return (target.reflection[uniform] ??= target.declareUniform(OWN_PREFIX + uniform, ORIENTATION_TYPES[uniform]).name)
 }
 

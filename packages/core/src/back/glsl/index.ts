@@ -1,5 +1,6 @@
 import type { BackEnd } from '../../ir/back-end.ts'
 import { removeDeadCode } from '../../passes/dead-code.ts'
+import { embedStage } from '../text/embedded/index.ts'
 import { applyIdioms } from '../text/idioms.ts'
 import { inlineEntryFunction } from '../text/inline-entry.ts'
 import { chooseElements } from '../text/resource-arrays.ts'
@@ -25,27 +26,30 @@ export const glslBackEnd: BackEnd = {
   write({ module, unused, reflection, options, reporter }) {
     dropResources(module, unused)
     const target = new Target(module, typeof options.glsl === 'object' ? options.glsl : {}, reporter)
-    const { text, parts } = writeGlsl(target)
+    const { text, parts } = writeGlsl(target, options.embedded === true)
     reflection.glsl = { ...target.reflection, parts }
+    if (target.embedder !== undefined)
+      Object.assign(reflection.glsl, { samplers: [], embedding: target.embedder.embedding })
     return { glsl: text }
   },
 }
 
 /** Rewrites the module in place on the way. */
-function writeGlsl(target: Target): GlslText {
+function writeGlsl(target: Target, isEmbedded: boolean): GlslText {
   const { module } = target
   checkStage(target)
 
   // Only what the shader needs is held against it.
   inlineEntryFunction(target)
   removeTemporaries(target)
-  zeroUnreadInputs(target, (builtin) => isFreeInput(module.stage, builtin))
+  zeroUnreadInputs(target, (builtin) => isFreeInput(module.stage, builtin), isEmbedded)
   removeDeadCode(module, 'values')
   checkSupport(target)
 
   // From what the IR can say to what GLSL can. The stage variables are named first, as both stages must agree on them.
   deferDiscards(target)
-  bindStageVariables(target)
+  if (isEmbedded) embedStage(target, '')
+  else bindStageVariables(target)
   if (chooseElements(target)) removeDeadCode(module, 'values')
   raiseBuffers(target)
   raiseOperations(target)

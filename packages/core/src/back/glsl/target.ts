@@ -1,7 +1,7 @@
 import type { GlslOptions, GlslReflection, GlslSource } from '../../api/glsl.ts'
 import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Position } from '../../diagnostics/span.ts'
-import { type Instruction, type Module, type Resource, Space } from '../../ir/module.ts'
+import { type Instruction, type Module, Space } from '../../ir/module.ts'
 import type { Type } from '../../ir/types.ts'
 import { Namer } from '../text/names.ts'
 import { TextTarget } from '../text/target.ts'
@@ -78,6 +78,7 @@ export class Target extends TextTarget {
 
   /** Both stages of a program share the uniforms of one name, which two textures must never do by accident. */
   textureName({ resource, element }: GlslSource, hint: string): string {
+    if (this.embedder !== undefined) return resource
     const given = element === undefined ? this.givenName(this.options.uniformNames, resource) : undefined
     return given ?? this.namer.global(this.module.stage === 'vertex' ? `${hint}_vs` : hint)
   }
@@ -91,12 +92,6 @@ export class Target extends TextTarget {
   fail(message: string, at: Position): never {
     return this.reporter.fail('glsl-unsupported', message, at)
   }
-}
-
-/** After `chooseElements`, what an `Op.Resource` stands for. */
-export function sourceOf({ data, operands }: Instruction): GlslSource {
-  const { name } = data as Resource
-  return operands.length === 0 ? { resource: name } : { resource: name, element: operands[0].data as number }
 }
 
 export function hintOf({ resource, element }: GlslSource): string {

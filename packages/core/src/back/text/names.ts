@@ -44,6 +44,8 @@ class NameSet {
 
 /** Decides every identifier. No name shadows another, or a builtin. */
 export class Namer {
+  /** Stands before every global name, where the text joins one that others write. */
+  prefix = ''
   private readonly vocabulary: Vocabulary
   private readonly globals: NameSet
   private locals: NameSet
@@ -73,7 +75,7 @@ export class Namer {
   }
 
   global(hint: string): string {
-    return this.globals.claim(hint, this.isBadGlobal)
+    return this.globals.claim(this.prefix + hint, this.isBadGlobal)
   }
 
   local(hint: string): string {

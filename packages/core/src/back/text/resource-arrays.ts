@@ -2,6 +2,7 @@
  * Browsers cannot index arrays of resources, so each element is a variable of its own. An operation
  * on an element that is chosen at run time becomes a `switch` with a copy of the operation for each element.
  */
+import type { GlslSource } from '../../api/glsl.ts'
 import type { Builder } from '../../ir/builder.ts'
 import { type Instruction, type Resource, Space } from '../../ir/module.ts'
 import { Op } from '../../ir/ops.ts'
@@ -18,6 +19,12 @@ export function elementCount({ dimensions }: Resource): number {
 /** After `chooseElements`, the number of the element that an `Op.Resource` stands for. */
 export function elementIndex({ operands }: Instruction): number {
   return operands.length === 0 ? 0 : (operands[0].data as number)
+}
+
+/** After `chooseElements`, what an `Op.Resource` stands for. */
+export function sourceOf({ data, operands }: Instruction): GlslSource {
+  const { name } = data as Resource
+  return operands.length === 0 ? { resource: name } : { resource: name, element: operands[0].data as number }
 }
 
 export function isSameElement(first: Instruction | undefined, second: Instruction | undefined): boolean {

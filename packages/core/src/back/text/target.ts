@@ -4,6 +4,7 @@ import { Builder } from '../../ir/builder.ts'
 import type { Instruction, Module } from '../../ir/module.ts'
 import type { Op } from '../../ir/ops.ts'
 import type { StructType, Type } from '../../ir/types.ts'
+import type { Embedder } from './embedded/embedder.ts'
 
 /** A module on its way to text, with what the passes have decided that the IR has no place for. */
 export abstract class TextTarget {
@@ -18,6 +19,8 @@ export abstract class TextTarget {
   readonly mutableVariables = new Set<Instruction>()
   /** A struct of values, and the struct whose declaration serves for both. */
   readonly sharedStructs = new Map<Type, StructType>()
+  /** Where the stage has become a function within an engine's shader. */
+  embedder: Embedder | undefined
   /** `Op.Select` is written as `?:`, which runs only one of its arms. */
   abstract readonly selectsLazily: boolean
   /** The variable of a buffer is a value like any other, where one of GLSL's blocks is not. */

@@ -8,11 +8,16 @@ import { walkModule } from '../../ir/rewrite.ts'
 import type { Type } from '../../ir/types.ts'
 import type { TextTarget } from './target.ts'
 
-export function zeroUnreadInputs({ module }: TextTarget, isFree: (builtin: string) => boolean): void {
+/** With `countsLocations`, the inputs that are no builtins have a price too. */
+export function zeroUnreadInputs(
+  { module }: TextTarget,
+  isFree: (builtin: string) => boolean,
+  countsLocations = false,
+): void {
   const derived = new Set<Instruction>()
   for (const { pointer, binding } of module.globals) {
-    const builtin = pointer.space === Space.Input ? binding?.builtin : undefined
-    if (builtin !== undefined && !isFree(builtin)) derived.add(pointer)
+    if (pointer.space !== Space.Input) continue
+    if (binding?.builtin === undefined ? countsLocations : !isFree(binding.builtin)) derived.add(pointer)
   }
   if (derived.size === 0) return
 

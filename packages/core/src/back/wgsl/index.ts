@@ -1,5 +1,6 @@
 import type { BackEnd } from '../../ir/back-end.ts'
 import { removeDeadCode } from '../../passes/dead-code.ts'
+import { embedStage } from '../text/embedded/index.ts'
 import { applyIdioms } from '../text/idioms.ts'
 import { inlineEntryFunction } from '../text/inline-entry.ts'
 import { chooseElements } from '../text/resource-arrays.ts'
@@ -10,7 +11,7 @@ import { joinLeaves } from '../text/whole-values.ts'
 import { raiseMemory } from './buffers/memory.ts'
 import { raiseTexelBuffers } from './buffers/texel-buffers.ts'
 import { deviceLimits } from './device-limits.ts'
-import { printModule } from './print/index.ts'
+import { printModule, type WgslText } from './print/index.ts'
 import { makeBarriersUniform } from './raise/barriers.ts'
 import { deferNonFiniteInitializers, guardConstantExpressions } from './raise/constant-expressions.ts'
 import { raiseOperations } from './raise/operations.ts'
@@ -22,51 +23,54 @@ import { declareHandles } from './raise/textures.ts'
 import { declareUnusedOverrides } from './raise/unused-overrides.ts'
 import { checkStage, checkSupport } from './support.ts'
 import { Target } from './target.ts'
+import { variableNames } from './variable-names.ts'
 
 export const wgslBackEnd: BackEnd = {
   isAskedFor: ({ wgsl = false }) => wgsl,
   lowering: { target: 'wgsl', keepsVariables: true, needsImageFormats: true },
   takesOptimizedIr: false,
-  write({ module, unused, reflection, reflected, reporter }) {
+  write({ module, unused, reflection, reflected, options, reporter }) {
     dropResources(module, unused)
     declareUnusedOverrides(module, reflection.specConstants)
     const target = new Target(module, reporter)
-    const wgsl = writeWgsl(target)
+    const { text, names } = writeWgsl(target, options.embedded === true && module.stage !== 'compute')
     for (const [{ point }, entry] of target.bindings) {
       const resource = reflected.get(point)
-      if (resource !== undefined) resource.webgpu = entry
+      if (resource !== undefined) resource.webgpu = { ...entry, ...variableNames(entry, names) }
     }
     reflection.webgpu = { features: [...target.deviceFeatures].sort() }
     const limits = deviceLimits(module, reflection)
     if (limits !== undefined) reflection.webgpu.limits = limits
-    return { wgsl }
+    if (target.embedder !== undefined) reflection.webgpu.embedding = target.embedder.embedding
+    return { wgsl: text }
   },
 }
 
 /** Rewrites the module in place on the way. */
-function writeWgsl(target: Target): string {
+function writeWgsl(target: Target, isEmbedded: boolean): WgslText {
   const { module } = target
   checkStage(target)
 
   // Only what the shader needs is held against it.
   inlineEntryFunction(target)
   removeTemporaries(target)
-  zeroUnreadInputs(target, (builtin) => isCoreInput(module.stage, builtin))
+  zeroUnreadInputs(target, (builtin) => isCoreInput(module.stage, builtin), isEmbedded)
   removeDeadCode(module, 'values')
   checkSupport(target)
 
   // From what the IR can say to what WGSL can.
   deferNonFiniteInitializers(target)
   makeBarriersUniform(target)
+  if (isEmbedded) embedStage(target, '.value')
   if (chooseElements(target)) removeDeadCode(module, 'values')
   raiseMemory(target, raiseTexelBuffers(target))
   raiseOperations(target, declareHandles(target))
-  bindStageVariables(target)
+  if (!isEmbedded) bindStageVariables(target)
 
   // From what WGSL can say to what a person would.
   removeTemporaries(target)
   joinLeaves(target)
-  returnSourceStruct(target)
+  if (!isEmbedded) returnSourceStruct(target)
 
   applyIdioms(target, (instruction) => saturateIdiom(target, instruction))
   removeDeadCode(module, 'values')

@@ -2,13 +2,14 @@
 import type { GlslDataTexture } from '../../../api/glsl.ts'
 import { type Instruction, Space } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
-import { type ArrayType, type ScalarType, type StructType, type Type, U32, vectorOf } from '../../../ir/types.ts'
-import { BufferPlace } from '../../text/memory/places.ts'
+import { type ScalarType, type StructType, type Type, U32, vectorOf } from '../../../ir/types.ts'
+import { FetchedArray } from '../../text/memory/fetched-array.ts'
+import type { BufferPlace } from '../../text/memory/places.ts'
 import { RawPlace } from '../../text/memory/raw-place.ts'
-import type { TextTarget } from '../../text/target.ts'
+import { sourceOf } from '../../text/resource-arrays.ts'
 import { functionText, need } from '../helpers.ts'
 import { numericName, typePrefix } from '../print/type-names.ts'
-import { hintOf, sourceOf, type Target } from '../target.ts'
+import { hintOf, type Target } from '../target.ts'
 import { ROW } from './std140.ts'
 
 export class DataTexture {
@@ -75,36 +76,5 @@ export class DataTexture {
         'return texelFetch(data, ivec2(index % width, index / width), 0);',
       ),
     )
-  }
-}
-
-class FetchedArray extends BufferPlace {
-  private readonly fetch: (index: Instruction) => Instruction
-
-  constructor(target: Target, type: ArrayType, fetch: (index: Instruction) => Instruction) {
-    super(target, type)
-    this.fetch = fetch
-  }
-
-  part(index: Instruction): BufferPlace {
-    return new FetchedValue(this.target, this.fetch(index))
-  }
-}
-
-class FetchedValue extends BufferPlace {
-  private readonly value: Instruction
-
-  constructor(target: TextTarget, value: Instruction) {
-    super(target, value.type)
-    this.value = value
-  }
-
-  part(index: Instruction): BufferPlace {
-    const { target, value } = this
-    return new FetchedValue(target, target.builder.emit(Op.ExtractDynamic, this.typeOfPart(index), [value, index]))
-  }
-
-  override load(): Instruction {
-    return this.value
   }
 }

@@ -19,7 +19,7 @@ export interface GlslText {
 
 /** The text of a module that holds only what GLSL can say. */
 export function printModule(target: Target): GlslText {
-  const { module } = target
+  const { module, embedder } = target
   const values = new ExpressionWriter(target)
   const { namer, functionNames, types } = values
   const used = new Set<Instruction>()
@@ -27,14 +27,19 @@ export function printModule(target: Target): GlslText {
     types.reserve(type)
     for (const operand of operands) if (operand.op === Op.Global) used.add(operand)
   })
-  const globals = module.globals.filter(({ pointer }) => used.has(pointer) && !target.interface.has(pointer))
+  const own = module.globals.filter(({ pointer }) => used.has(pointer) && !target.interface.has(pointer))
+  const globals = embedder?.variablesAmong(own) ?? own
+  embedder?.assignNames(values, target.interface.keys())
+  const entryName = embedder?.embedding.entry ?? 'main'
 
   for (const pointer of target.interface.keys()) values.setName(pointer, pointer.name)
   for (const constant of module.specConstants) values.setName(constant, namer.global(constant.name))
-  for (const { pointer } of globals) values.setName(pointer, namer.global(pointer.name))
-  for (const each of module.functions) functionNames.set(each, each === module.entry ? 'main' : namer.global(each.name))
+  for (const { pointer } of globals)
+    if (!embedder?.named.has(pointer)) values.setName(pointer, namer.global(pointer.name))
+  for (const each of module.functions)
+    functionNames.set(each, each === module.entry ? entryName : namer.global(each.name))
 
-  const interfaceSections = declareInterface(target, values)
+  const interfaceSections = embedder === undefined ? declareInterface(target, values) : []
   const constants = module.specConstants.map((constant) => declareSpecConstant(target, values, constant))
   const variables = globals.map((global) => declareVariable(values, global))
   const writer = new FunctionWriter(target, values)

@@ -5,9 +5,9 @@ import { Op } from '../../../ir/ops.ts'
 import type { ImageAccess } from '../../../ir/payloads.ts'
 import { walkModule } from '../../../ir/rewrite.ts'
 import { type ImageType, U32 } from '../../../ir/types.ts'
-import { ElementMap, isSameElement } from '../../text/resource-arrays.ts'
+import { ElementMap, isSameElement, sourceOf } from '../../text/resource-arrays.ts'
 import { typePrefix } from '../print/type-names.ts'
-import { hintOf, sourceOf, type Target } from '../target.ts'
+import { hintOf, type Target } from '../target.ts'
 
 export interface Pair {
   readonly uniform: Instruction

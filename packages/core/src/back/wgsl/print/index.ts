@@ -4,21 +4,29 @@ import { walkModule } from '../../../ir/rewrite.ts'
 import { type ScalarType, U32 } from '../../../ir/types.ts'
 import { fitsOnLine, tableLines } from '../../text/print/literals.ts'
 import type { Target } from '../target.ts'
+import { type NamesBySlot, slotKey } from '../variable-names.ts'
 import { ExpressionWriter } from './expressions.ts'
 import { FunctionWriter } from './functions.ts'
 
+export interface WgslText {
+  readonly text: string
+  readonly names: NamesBySlot
+}
+
 /** The text of a module that holds only what WGSL can say. */
-export function printModule(target: Target): string {
-  const { module } = target
+export function printModule(target: Target): WgslText {
+  const { module, embedder } = target
   const values = new ExpressionWriter(target)
   const { namer, functionNames } = values
-  const globals = usedGlobals(target)
+  embedder?.assignNames(values, target.boundVariables.keys())
+  const globals = embedder?.variablesAmong(usedGlobals(target)) ?? usedGlobals(target)
   walkModule(module, ({ type }) => values.types.reserve(type))
 
   // The names that an application may look for come first, so that they are the ones kept.
-  functionNames.set(module.entry, namer.global(module.entry.name))
+  functionNames.set(module.entry, embedder?.embedding.entry ?? namer.global(module.entry.name))
   for (const constant of module.specConstants) values.setName(constant, namer.global(constant.name))
-  for (const { pointer } of globals) values.setName(pointer, namer.global(pointer.name))
+  for (const { pointer } of globals)
+    if (!embedder?.named.has(pointer)) values.setName(pointer, namer.global(pointer.name))
   for (const each of module.functions) if (each !== module.entry) functionNames.set(each, namer.global(each.name))
 
   const overrides = module.specConstants.map((constant) => declareOverride(values, constant))
@@ -28,11 +36,12 @@ export function printModule(target: Target): string {
   const variables = unbound.map((global) => declareVariable(values, global))
   const writer = new FunctionWriter(target, values)
   const functions = module.functions.map(
-    (each) => (each === module.entry ? stageAttributes(target, values) : '') + writer.write(each),
+    (each) =>
+      (each === module.entry && embedder === undefined ? stageAttributes(target, values) : '') + writer.write(each),
   )
 
   const sections = [
-    directives(target).join('\n'),
+    embedder === undefined ? directives(target).join('\n') : '',
     ...values.types.declarations,
     overrides.join('\n'),
     resources.join('\n'),
@@ -40,7 +49,12 @@ export function printModule(target: Target): string {
     ...values.literals.helpers,
     ...functions,
   ]
-  return `${sections.filter((section) => section !== '').join('\n\n')}\n`
+  const names = bound.map(({ pointer }) => {
+    const { group, binding } = target.boundVariables.get(pointer)!
+    return [slotKey(group, binding), values.of(pointer).text] as const
+  })
+  for (const extension of target.extensions) embedder?.refuse(`what needs WGSL's '${extension}'`, module.entry.at)
+  return { text: `${sections.filter((section) => section !== '').join('\n\n')}\n`, names: new Map(names) }
 }
 
 /** Resources are in order of binding. */

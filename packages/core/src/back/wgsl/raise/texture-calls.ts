@@ -134,6 +134,10 @@ class TextureCall extends ImageCall<Target> {
       if (!isSplatOf(lod, 0)) target.refuse('comparisons at a chosen level', at, "use 'SampleCmpLevelZero'")
       return ['textureSampleCompareLevel', reference]
     }
+    // A depth texture takes a whole level and any other a float, and the literal `0` is both.
+    if (lod !== undefined && isSplatOf(lod, 0) && this.mayBeDepth()) {
+      return ['textureSampleLevel', target.module.constants.int(0)]
+    }
     if (lod !== undefined) return ['textureSampleLevel', isDepth ? this.nearest(lod) : lod]
     if (gradientX !== undefined) return ['textureSampleGrad', gradientX, this.planar('gradientY')!]
     return bias === undefined ? ['textureSample'] : ['textureSampleBias', bias]
@@ -143,9 +147,15 @@ class TextureCall extends ImageCall<Target> {
   private texel(name: string, operands: Instruction[]): Instruction {
     const { target } = this
     const { op, type } = this.instruction
+    if (this.mayBeDepth()) return target.call(Op.Convert, 'vec4f', type, [target.call(op, name, type, operands)])
     if (!this.isDepth) return target.call(op, name, type, operands)
     const rest = [0, 0, 1].map((value) => target.module.constants.float(value))
     return target.builder.construct(type, [target.call(op, name, F32, operands), ...rest])
+  }
+
+  /** An engine declares the textures of an embedded stage, so the text has to be right for a depth texture too. */
+  private mayBeDepth(): boolean {
+    return this.target.embedder !== undefined && !this.isDepth && this.image.texel === F32
   }
 
   private dimensions(level: Instruction[]): Instruction {
