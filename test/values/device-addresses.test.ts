@@ -156,3 +156,12 @@ test.each(['wgsl', 'glsl'])('%s has no device addresses', (target) => {
     expect.objectContaining({ diagnostics: [expect.objectContaining({ code: `${target}-unsupported`, line: 2 })] }),
   )
 })
+
+test('__has_feature tells of pointers', () => {
+  const source = `
+    #if !__has_feature(hlsl_vk_buffer_pointer) || __has_feature(other)
+    #error wrong
+    #endif
+    [numthreads(__has_feature(hlsl_vk_buffer_pointer) + 1, 1, 1)] void main() {}`
+  expect(compile(source).reflection.workgroupSize).toEqual([2, 1, 1])
+})
