@@ -26,6 +26,7 @@ export const ENTRIES: Entry[] = [
   ...IN_BOTH_FORMATS,
   ...IN_BOTH_FORMATS.map(asCommonJs),
   { source: 'packages/core/src/inspect.ts', output: 'inspect.js', kind: 'portable', minify: true, typed: true },
+  { source: 'packages/pixi/src/index.ts', output: 'pixi.js', kind: 'portable', typed: true },
   { source: 'packages/cli/src/bin.ts', output: 'hlslc.js', kind: 'node', minify: true, typed: false },
   { source: 'packages/host/src/index.ts', output: 'host.js', kind: 'node', typed: false },
   { source: 'packages/host/src/register.ts', output: 'register.js', kind: 'node', typed: true },

@@ -83,4 +83,5 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
 
   // It runs in the app, so of the compiler's code it takes only what makes its 16-bit floats equal the compiler's.
   runtime: { folders: [], packages: [`${CORE}/rounding`], types: [CORE] },
+  pixi: { folders: [], packages: ['@unplugin-hlsl/runtime', 'pixi.js'], types: [CORE] },
 }
