@@ -186,6 +186,18 @@ describeWith(['dawn'], 'a pipeline', () => {
     expect(pixels).toEqual([[1, 2, 3, 4]])
   })
 
+  test('makes a sampler from its states, and refuses a border colour until it is given another', async () => {
+    const sampling = (mode) =>
+      program(
+        `Texture2D image; SamplerState stated { Filter = MIN_MAG_MIP_LINEAR; AddressU = ${mode}; };`,
+        '255 * image.Sample(stated, 0)',
+      )
+    const image = textureOf(device, [10, 0, 0, 0], [30, 0, 0, 0])
+    expect(await draw(sampling('WRAP'), { image })).toEqual([20, 0, 0, 0])
+    await expect(draw(sampling('BORDER'), { image })).rejects.toThrow('no border; set another sampler for stated')
+    expect(await draw(sampling('BORDER'), { image, stated: device.createSampler() })).toEqual([10, 0, 0, 0])
+  })
+
   test('is labelled with its entry points', () => {
     expect(create(program('', '0')).pipeline.label).toBe('VS + PS')
   })
