@@ -34,3 +34,7 @@ declare module '*&hlsl' {
   export * from '*.hlsl'
   export { default } from '*.hlsl'
 }
+
+// Functions have any names, which only these forms allow. Their values are of the type `any`.
+declare module '*?functions'
+declare module '*&functions'

@@ -1,15 +1,17 @@
 /** `unplugin-hlsl/compiler`: pure and synchronous, with no Node import. */
 import { CompileError } from './api/diagnostic.ts'
+import type { CompileFunctionsResult, FunctionOptions } from './api/functions.ts'
 import type { SourceOptions, StageSource } from './api/options.ts'
 import type { CompileAllResult, CompileResult, LinkResult } from './api/result.ts'
 import { readEntryPoint, readLibrary } from './assumed-stages.ts'
 import { scanUnityPragmas } from './front/1-preprocess/index.ts'
 import { chooseEntryPoint } from './front/4-interface/stage/index.ts'
 import { generate, generateLibrary, resultOf } from './pipeline.ts'
+import { compileExports } from './programs/functions/index.ts'
 import { compileWithKernels, withKernelMacros } from './programs/kernels.ts'
 import { LINKED_STAGES, linkSources } from './programs/two-files.ts'
 import { libraryEntries } from './programs/whole-file.ts'
-import { validateOptions } from './validate-options.ts'
+import { rejectOption, validateOptions } from './validate-options.ts'
 
 export {
   CompileError,
@@ -19,6 +21,7 @@ export {
   type SourceLocation,
 } from './api/diagnostic.ts'
 export type * from './api/effects.ts'
+export type * from './api/functions.ts'
 export type * from './api/glsl.ts'
 export type * from './api/options.ts'
 export type * from './api/reflection.ts'
@@ -56,6 +59,13 @@ export function compileAll(source: string, options: SourceOptions = {}): Compile
     }
     throw error
   }
+}
+
+/** Compiles the functions of a file as WGSL and GLSL, for another shader to call. It needs no entry point. */
+export function compileFunctions(source: string, { scope, ...options }: FunctionOptions = {}): CompileFunctionsResult {
+  validateArguments(source, options)
+  if (scope !== undefined && typeof scope !== 'string') rejectOption(scope, 'scope', 'a string')
+  return compileExports(source, { ...options, scope })
 }
 
 /** Compiles two stages as one program: varyings meet by semantic, and no two resources share a binding. */

@@ -6,7 +6,7 @@ import { glslBackEnd } from './back/glsl/index.ts'
 import { spirvBackEnd, type SpirvEntryPoint, writeSpirv } from './back/spirv/index.ts'
 import { wgslBackEnd } from './back/wgsl/index.ts'
 import { Reporter } from './diagnostics/reporter.ts'
-import { WHOLE_FILE } from './diagnostics/span.ts'
+import { type Position, WHOLE_FILE } from './diagnostics/span.ts'
 import { withinStack } from './diagnostics/stack.ts'
 import { preprocess, type StageAssumption } from './front/1-preprocess/index.ts'
 import { readUnityPragmas } from './front/1-preprocess/unity-pragmas.ts'
@@ -15,6 +15,7 @@ import { parse } from './front/2-parse/index.ts'
 import { check } from './front/3-check/index.ts'
 import type { FunctionDefinition, Program } from './front/3-check/tree.ts'
 import { type InterfacePlan, planInterface, reflectInterface, settleBindings } from './front/4-interface/index.ts'
+import { isOwnFunction } from './front/4-interface/plain-functions.ts'
 import { type EntryPoint, mayBeChosen } from './front/4-interface/stage/index.ts'
 import { nameEntryPoints } from './front/4-interface/stage/named-entry-points.ts'
 import { createEvaluator, lower, type LoweredEntryPoint } from './front/5-lower/index.ts'
@@ -36,9 +37,16 @@ export interface Analysis {
   readonly reporter: Reporter
   readonly includes: string[]
   readonly keywordSets: KeywordSet[]
+  readonly isIncluded: (at: Position) => boolean
 }
 
-export function analyze(source: string, given: PipelineOptions, assumption?: StageAssumption): Analysis {
+/** With `mayBeExported`, the file is read for those of its own functions, and not for entry points. */
+export function analyze(
+  source: string,
+  given: PipelineOptions,
+  assumption?: StageAssumption,
+  mayBeExported?: (definition: FunctionDefinition) => boolean,
+): Analysis {
   const reporter = new Reporter(given.warnings)
   return withinStack(reporter, WHOLE_FILE, () => {
     const tokens = preprocess(source, given, reporter, assumption)
@@ -48,15 +56,14 @@ export function analyze(source: string, given: PipelineOptions, assumption?: Sta
     reporter.failIfErrors()
     const evaluate = createEvaluator(options, reporter)
     const isNamed = ({ name }: FunctionDefinition): boolean => named.some((each) => each.name === name)
-    const program = check(
-      declarations,
-      options,
-      reporter,
-      evaluate,
-      (each) => mayBeChosen(each, options) || isNamed(each),
+    const isIncluded = (at: Position): boolean => tokens.isIncluded(at)
+    const program = check(declarations, options, reporter, evaluate, (each) =>
+      mayBeExported === undefined
+        ? mayBeChosen(each, options) || isNamed(each)
+        : mayBeExported(each) && isOwnFunction(each, isIncluded),
     )
     nameEntryPoints(program, named, reporter)
-    return { program, options, reporter, includes: tokens.includes, keywordSets }
+    return { program, options, reporter, includes: tokens.includes, keywordSets, isIncluded }
   })
 }
 
@@ -137,7 +144,7 @@ function runBackEnds(
 }
 
 /** Direct3D's values at the edges, where a target has others. */
-function addGuards(module: Module, { lowering }: BackEnd, options: PipelineOptions): void {
+export function addGuards(module: Module, { lowering }: BackEnd, options: PipelineOptions): void {
   const { guards = true } = options
   const isText = lowering.keepsVariables
   dropConstantMisses(module)

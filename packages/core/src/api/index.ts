@@ -2,6 +2,7 @@
 export * from './diagnostic.ts'
 export type * from './effects.ts'
 export type * from './embedding.ts'
+export type * from './functions.ts'
 export type * from './glslang-options.ts'
 export type * from './glsl.ts'
 export type * from './options.ts'

@@ -57,6 +57,7 @@ export type ErrorCode =
 
 export const WARNING_CODES = [
   'binding-collision',
+  'function-left-out',
   'ignored-attribute',
   'ignored-initializer',
   'ignored-pragma',

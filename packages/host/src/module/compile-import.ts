@@ -173,6 +173,7 @@ export class ImportCompiler {
 
   private compileWith(options: CompileOptions & HostOptions): Compilation {
     const { shader, resolveInclude } = this
+    if (this.settings.functions) return this.compileFunctions(options)
     if (this.settings.vertexFile !== undefined) return this.link(this.settings.vertexFile, options)
     const result = loadCompiler().compileAll(shader.source, {
       ...options,
@@ -187,6 +188,19 @@ export class ImportCompiler {
     })
     const pair = vertex && fragment && { vertex, fragment }
     return { file: { entryPoints, defaultEntryPoint, techniques, pair }, keywordSets }
+  }
+
+  private compileFunctions(options: CompileOptions & HostOptions): Compilation {
+    const { shader, resolveInclude, settings } = this
+    const { functions, keywordSets, warnings } = loadCompiler().compileFunctions(shader.source, {
+      ...options,
+      fileName: shader.fileName,
+      resolveInclude,
+      scannedSources,
+      scope: settings.scope,
+    })
+    this.warn(warnings)
+    return { file: { entryPoints: [], defaultEntryPoint: undefined, techniques: [], functions }, keywordSets }
   }
 
   /** The vertex shader's file is found as an include is, so it is watched and checked by the cache as one. */

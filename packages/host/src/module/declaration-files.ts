@@ -11,7 +11,7 @@ import type { ShaderRequest } from './query.ts'
 const HEADER = '// Written by unplugin-hlsl, which overwrites any edit.\n/* eslint-disable */\n'
 
 /** The endings that the ambient types of `unplugin-hlsl/client` match. */
-const ALSO_AMBIENT = /(\.hlsl|\.fx|&hlsl)$/
+const ALSO_AMBIENT = /(\.hlsl|\.fx|&hlsl|[?&]functions)$/
 
 /**
  * Writes shaders' types beside them.

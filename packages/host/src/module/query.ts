@@ -21,9 +21,13 @@ export interface ShaderRequest {
 export interface ImportSettings {
   options: CompileOptions
   engine?: EngineName
+  /** Tells the import from all others of the project. */
+  scope?: string
   /** The file of the vertex shader to link with, as it would be spelled in an `#include`. */
   vertexFile?: string
   vertexEntry?: string
+  /** It asks for plain functions, in place of entry points. */
+  functions?: boolean
   /** The values of each macro that varies. A switch has none. */
   varied: Map<string, string[]>
 }
@@ -83,6 +87,8 @@ function applyPairs(settings: ImportSettings, { file, query }: ShaderRequest): v
     // Not URLSearchParams, which would read the `+` of `define=N=1+2` as a space.
     for (const pair of query.split('&')) if (pair !== '') applyPair(settings, ...splitAtEquals(unescape(pair)))
     validateOptions(settings.options)
+    const forEntryPoints = settings.functions && /(?:^|&)(entry|stage|vertex)=/.exec(query)
+    if (forEntryPoints) throw new TypeError(`The query key '${forEntryPoints[1]}' does not go with 'functions'`)
     if (settings.vertexEntry !== undefined && settings.vertexFile === undefined) {
       throw new TypeError("The query key 'vertexEntry' needs 'vertex', the file that holds it")
     }
@@ -94,6 +100,11 @@ function applyPairs(settings: ImportSettings, { file, query }: ShaderRequest): v
 function applyPair(settings: ImportSettings, key: string, value: string | undefined): void {
   // It sets nothing: ending a query with it lets the ambient types match the import.
   if (key === 'hlsl') return
+  if (key === 'functions') {
+    if (value) throw new TypeError("The query key 'functions' takes no value; mark the functions with 'export'")
+    settings.functions = true
+    return
+  }
   if (!Object.hasOwn(QUERY_KEYS, key)) throw new TypeError(`Unknown query key '${key}'${suggestKey(key)}`)
   if (!value) throw new TypeError(`The query key '${key}' needs a value`)
   QUERY_KEYS[key](settings, value)
@@ -101,7 +112,7 @@ function applyPair(settings: ImportSettings, key: string, value: string | undefi
 
 function suggestKey(key: string): string {
   if (Object.hasOwn(OPTION_NAMES, key)) return `; did you mean '${OPTION_NAMES[key]}'?`
-  const keys = Object.keys(QUERY_KEYS)
+  const keys = [...Object.keys(QUERY_KEYS), 'functions']
   return didYouMean(key, [...keys, 'hlsl', ...KEYS_FOR_THE_FILE]) || `; the keys are ${keys.join(', ')}`
 }
 

@@ -78,6 +78,7 @@ export class ShaderModules {
   load(request: ShaderRequest, { source, snapshot = new Map(), findAlias, guard }: LoadContext = {}): ShaderModule {
     const start = performance.now()
     const importSettings = applyQuery(this.compileOptions, request, this.options.engine)
+    if (importSettings.functions) importSettings.scope = `${portablePath(request.file, this.root)}?${request.query}`
     const settings = this.settings + request.query
     const rules = { paths: projectPaths(this.root, snapshot, findAlias), guard }
     let files: ShaderFiles | undefined

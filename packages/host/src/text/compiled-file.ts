@@ -1,9 +1,10 @@
-import type { CompileAllResult, CompiledEntryPoint } from '@unplugin-hlsl/core/api'
+import type { CompileAllResult, CompiledEntryPoint, ShaderFunction } from '@unplugin-hlsl/core/api'
 
 /** What an import gives for one set of macros. */
 export type CompiledFile = Pick<CompileAllResult, 'entryPoints' | 'defaultEntryPoint' | 'techniques'> & {
   /** Exported as `vertex` and `fragment`. */
   pair?: { vertex: CompiledEntryPoint; fragment: CompiledEntryPoint }
+  functions?: Record<string, ShaderFunction>
 }
 
 /** The macros that tell a variant from the others. One that is switched off is `false`. */

@@ -1,5 +1,5 @@
 /** What a shader module exports. Its code and its types both come from here, so they cannot disagree. */
-import type { CompiledEntryPoint, Pass, Technique } from '@unplugin-hlsl/core/api'
+import type { CompiledEntryPoint, Pass, ShaderFunction, Technique } from '@unplugin-hlsl/core/api'
 import type { CompiledFile } from './compiled-file.ts'
 import { objectLiteral } from './literal.ts'
 
@@ -23,7 +23,7 @@ interface WrittenShader {
 
 /** A name that is set later takes the place of an earlier one. */
 export function exportsOf(file: CompiledFile, notation: Notation): Exports {
-  const { entryPoints, defaultEntryPoint, pair, techniques } = file
+  const { entryPoints, defaultEntryPoint, pair, techniques, functions = {} } = file
   const exports: Exports = new Map()
   const written = new Map<CompiledEntryPoint, WrittenShader>()
   const write = (entryPoint: CompiledEntryPoint): WrittenShader => {
@@ -31,6 +31,7 @@ export function exportsOf(file: CompiledFile, notation: Notation): Exports {
     return written.get(entryPoint)!
   }
 
+  for (const [name, each] of Object.entries(functions)) exports.set(name, writeFunction(each, notation))
   for (const [stage, entryPoint] of Object.entries(pair ?? {})) exports.set(stage, write(entryPoint).shader)
   for (const [name, entryPoint] of namesOf(entryPoints)) exports.set(name, write(entryPoint).shader)
   if (techniques.length > 0) {
@@ -78,6 +79,13 @@ function writeShader(entryPoint: CompiledEntryPoint, notation: Notation): Writte
   if (spirv.length === 0) return { shader: notation.define('shader', properties), parts }
   const words = notation.words(spirv, properties)
   return { shader: notation.define('shader', notation.attach(words, properties)), parts: parts.set('spirv', words) }
+}
+
+function writeFunction(shaderFunction: ShaderFunction, notation: Notation): string {
+  const properties = Object.entries(shaderFunction).map(([key, value]) => {
+    return [key, typeof value === 'string' ? notation.text(value) : notation.define(key, notation.data(value))] as const
+  })
+  return notation.define('shaderFunction', objectLiteral(properties))
 }
 
 function writeTechnique({ passes, annotations }: Technique, notation: Notation): string {

@@ -8,7 +8,7 @@ import type { Target } from './target.ts'
 
 /** Gives the name to call. `write` gives the text of the overload that `variant` stands for, when it is first needed. */
 export function need(target: Target, hint: string, variant: string, write: (name: string) => string): string {
-  const name = OWN_PREFIX + hint
+  const name = target.embedder?.nameOf(hint) ?? OWN_PREFIX + hint
   const overload = `${name} ${variant}`
   if (!target.helpers.has(overload)) target.helpers.set(overload, write(name))
   return name

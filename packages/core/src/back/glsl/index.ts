@@ -9,7 +9,7 @@ import { zeroUnreadInputs } from '../text/unread-inputs.ts'
 import { dropResources } from '../text/unused-resources.ts'
 import { joinLeaves } from '../text/whole-values.ts'
 import { raiseBuffers } from './buffers/index.ts'
-import { type GlslText, printModule } from './print/index.ts'
+import { printModule } from './print/index.ts'
 import { hideConstantIndices } from './raise/constant-indices.ts'
 import { deferDiscards } from './raise/exits.ts'
 import { raiseOperations } from './raise/operations.ts'
@@ -26,7 +26,8 @@ export const glslBackEnd: BackEnd = {
   write({ module, unused, reflection, options, reporter }) {
     dropResources(module, unused)
     const target = new Target(module, typeof options.glsl === 'object' ? options.glsl : {}, reporter)
-    const { text, parts } = writeGlsl(target, options.embedded === true)
+    raiseModule(target, options.embedded === true ? () => embedStage(target, '') : undefined)
+    const { text, parts } = printModule(target)
     reflection.glsl = { ...target.reflection, parts }
     if (target.embedder !== undefined)
       Object.assign(reflection.glsl, { samplers: [], embedding: target.embedder.embedding })
@@ -34,9 +35,10 @@ export const glslBackEnd: BackEnd = {
   },
 }
 
-/** Rewrites the module in place on the way. */
-function writeGlsl(target: Target, isEmbedded: boolean): GlslText {
+/** Leaves the module ready to print. `embed` takes the place of binding the stage's variables. */
+export function raiseModule(target: Target, embed: (() => void) | undefined): void {
   const { module } = target
+  const isEmbedded = embed !== undefined
   checkStage(target)
 
   // Only what the shader needs is held against it.
@@ -48,7 +50,7 @@ function writeGlsl(target: Target, isEmbedded: boolean): GlslText {
 
   // From what the IR can say to what GLSL can. The stage variables are named first, as both stages must agree on them.
   deferDiscards(target)
-  if (isEmbedded) embedStage(target, '')
+  if (isEmbedded) embed()
   else bindStageVariables(target)
   if (chooseElements(target)) removeDeadCode(module, 'values')
   raiseBuffers(target)
@@ -60,6 +62,4 @@ function writeGlsl(target: Target, isEmbedded: boolean): GlslText {
   applyIdioms(target)
   removeDeadCode(module, 'values')
   hideConstantIndices(target)
-
-  return printModule(target)
 }

@@ -19,6 +19,8 @@ export abstract class TextTarget {
   readonly mutableVariables = new Set<Instruction>()
   /** A struct of values, and the struct whose declaration serves for both. */
   readonly sharedStructs = new Map<Type, StructType>()
+  /** For parameters that are textures or samplers, whose types in the IR do not say enough. */
+  readonly parameterTypes = new Map<Instruction, string>()
   /** Where the stage has become a function within an engine's shader. */
   embedder: Embedder | undefined
   /** `Op.Select` is written as `?:`, which runs only one of its arms. */

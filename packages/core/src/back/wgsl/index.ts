@@ -11,7 +11,7 @@ import { joinLeaves } from '../text/whole-values.ts'
 import { raiseMemory } from './buffers/memory.ts'
 import { raiseTexelBuffers } from './buffers/texel-buffers.ts'
 import { deviceLimits } from './device-limits.ts'
-import { printModule, type WgslText } from './print/index.ts'
+import { printModule } from './print/index.ts'
 import { makeBarriersUniform } from './raise/barriers.ts'
 import { deferNonFiniteInitializers, guardConstantExpressions } from './raise/constant-expressions.ts'
 import { raiseOperations } from './raise/operations.ts'
@@ -33,7 +33,9 @@ export const wgslBackEnd: BackEnd = {
     dropResources(module, unused)
     declareUnusedOverrides(module, reflection.specConstants)
     const target = new Target(module, reporter)
-    const { text, names } = writeWgsl(target, options.embedded === true && module.stage !== 'compute')
+    const isEmbedded = options.embedded === true && module.stage !== 'compute'
+    raiseModule(target, isEmbedded ? () => embedStage(target, '.value') : undefined)
+    const { text, names } = printModule(target)
     for (const [{ point }, entry] of target.bindings) {
       const resource = reflected.get(point)
       if (resource !== undefined) resource.webgpu = { ...entry, ...variableNames(entry, names) }
@@ -46,9 +48,10 @@ export const wgslBackEnd: BackEnd = {
   },
 }
 
-/** Rewrites the module in place on the way. */
-function writeWgsl(target: Target, isEmbedded: boolean): WgslText {
+/** Leaves the module ready to print. `embed` takes the place of binding the stage's variables. */
+export function raiseModule(target: Target, embed: (() => void) | undefined): void {
   const { module } = target
+  const isEmbedded = embed !== undefined
   checkStage(target)
 
   // Only what the shader needs is held against it.
@@ -61,7 +64,7 @@ function writeWgsl(target: Target, isEmbedded: boolean): WgslText {
   // From what the IR can say to what WGSL can.
   deferNonFiniteInitializers(target)
   makeBarriersUniform(target)
-  if (isEmbedded) embedStage(target, '.value')
+  embed?.()
   if (chooseElements(target)) removeDeadCode(module, 'values')
   raiseMemory(target, raiseTexelBuffers(target))
   raiseOperations(target, declareHandles(target))
@@ -75,6 +78,4 @@ function writeWgsl(target: Target, isEmbedded: boolean): WgslText {
   applyIdioms(target, (instruction) => saturateIdiom(target, instruction))
   removeDeadCode(module, 'values')
   guardConstantExpressions(target)
-
-  return printModule(target)
 }

@@ -7,6 +7,7 @@ import { Checker } from './checker.ts'
 import { checkEntryBodies, checkPendingBodies } from './declarations/bodies.ts'
 import { checkDeclarations } from './declarations/declarations.ts'
 import { evaluateDefaults } from './declarations/defaults.ts'
+import { plainValueOf } from './expressions/plain-values.ts'
 import type { ConstantEvaluator, FunctionDefinition, Program } from './tree.ts'
 
 /**
@@ -35,5 +36,6 @@ export function check(
   evaluateDefaults(checker)
   analyzeCalls(checker)
   reporter.failIfErrors()
+  checker.program.plainValueOf = (expression) => plainValueOf(checker, expression)
   return checker.program
 }

@@ -35,6 +35,8 @@ export interface Program {
   readonly coherentTypes: Type[]
   /** One more than the highest id of a variable. */
   variableCount: number
+  /** Of a checked program. It gives undefined where the expression is not constant. */
+  plainValueOf?: (expression: Expression) => PlainValue | undefined
 }
 
 export type Storage =

@@ -39,7 +39,9 @@ export class FunctionWriter extends BodyWriter<Target, ExpressionWriter> {
   private signature(source: IrFunction): string {
     const { types, functionNames } = this.values
     const parameters = source.parameters.map((parameter) => {
-      const declarator = types.declarator(this.name(parameter, 'argument'), parameter.type)
+      const name = this.name(parameter, 'argument')
+      const samplerType = this.target.parameterTypes.get(parameter)
+      const declarator = samplerType === undefined ? types.declarator(name, parameter.type) : `${samplerType} ${name}`
       return parameter.space === Space.None ? declarator : `inout ${declarator}`
     })
     const head = `${types.of(source.returnType)} ${functionNames.get(source)!}`

@@ -8,7 +8,8 @@ import type { Target } from '../target.ts'
 /** Runs what `emit` emits wherever the entry point ends. */
 export function atEachExit({ module, builder }: Target, emit: () => void): void {
   const { entry } = module
-  if (entry.body.at(-1)?.op !== Op.Return) entry.body.push(module.create(Op.Return, VOID, NO_OPERANDS, undefined))
+  const runsOffEnd = entry.returnType === VOID && entry.body.at(-1)?.op !== Op.Return
+  if (runsOffEnd) entry.body.push(module.create(Op.Return, VOID, NO_OPERANDS, undefined))
   rewriteFunction(builder, entry, ({ op }) => {
     if (op === Op.Return) emit()
     return undefined

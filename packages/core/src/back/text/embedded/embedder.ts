@@ -13,9 +13,9 @@ export class Embedder {
   /** The globals whose names the engine knows. */
   readonly named = new Set<Instruction>()
 
-  constructor(target: TextTarget) {
+  constructor(target: TextTarget, prefix = target.module.stage === 'vertex' ? 'vs_' : 'fs_') {
     this.target = target
-    this.prefix = target.module.stage === 'vertex' ? 'vs_' : 'fs_'
+    this.prefix = prefix
     const products = { matrixFirst: [], vectorFirst: [] }
     this.embedding = { entry: this.nameOf('main'), inputs: [], outputs: [], buffers: [], textures: [], products }
   }

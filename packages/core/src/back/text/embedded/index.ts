@@ -10,8 +10,15 @@ import { embedTextures, Textures } from './textures.ts'
 
 /** `arrayMember` follows the name of a constant buffer, where the language needs a struct around its array. */
 export function embedStage(target: TextTarget, arrayMember: string): void {
-  const { module } = target
   const embedder = new Embedder(target)
+  embedResources(embedder, arrayMember)
+  embedStageVariables(embedder)
+  removeDeadCode(target.module, 'values')
+}
+
+export function embedResources(embedder: Embedder, arrayMember: string): void {
+  const { target } = embedder
+  const { module } = target
   target.embedder = embedder
   if (chooseElements(target)) removeDeadCode(module, 'values')
   embedder.embedding.products = findProducts(module)
@@ -20,6 +27,4 @@ export function embedStage(target: TextTarget, arrayMember: string): void {
   embedTextures(embedder, textures)
   embedBuffers(embedder, textures, arrayMember)
   module.resources.splice(0, module.resources.length, ...textures.resources)
-  embedStageVariables(embedder)
-  removeDeadCode(module, 'values')
 }

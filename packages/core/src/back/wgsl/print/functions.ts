@@ -27,7 +27,7 @@ export class FunctionWriter extends BodyWriter<Target, ExpressionWriter> {
     const { target, values } = this
     const parameters = source.parameters.map((parameter) => {
       const name = this.name(parameter, 'argument')
-      const type = values.types.of(parameter.type)
+      const type = target.parameterTypes.get(parameter) ?? values.types.of(parameter.type)
       return `${target.attributes.get(parameter) ?? ''}${name}: ${parameter.space === Space.None ? type : `ptr<function, ${type}>`}`
     })
     const attributes = source === target.module.entry ? target.resultAttributes : ''
