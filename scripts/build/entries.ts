@@ -20,6 +20,8 @@ export const IN_BOTH_FORMATS: Entry[] = [
   { source: 'packages/runtime/src/webgpu/index.ts', output: 'webgpu.js', kind: 'portable', typed: true },
   { source: 'packages/runtime/src/webgl/index.ts', output: 'webgl.js', kind: 'portable', typed: true },
   { source: 'packages/runtime/src/webgl/states/index.ts', output: 'webgl-states.js', kind: 'portable', typed: true },
+  { source: 'packages/three/src/index.ts', output: 'three.js', kind: 'portable', typed: true },
+  { source: 'packages/three/src/webgpu/index.ts', output: 'three-webgpu.js', kind: 'portable', typed: true },
 ]
 
 export const ENTRIES: Entry[] = [

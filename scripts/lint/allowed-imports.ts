@@ -21,6 +21,7 @@ const STEPS = [...HLSL, ...FRONT, 'core/passes', ...BACK]
 const CORE = '@unplugin-hlsl/core'
 const BUNDLERS = ['vite', 'rollup', 'rolldown', 'esbuild', 'webpack', '@rspack/core']
 const ON_THE_HOST = ['node:', CORE, '@unplugin-hlsl/host']
+const IN_THREE = { packages: ['@unplugin-hlsl/runtime', 'three'], types: [CORE] }
 
 export const ALLOWED_IMPORTS: Record<string, Rights> = {
   'package.json': { folders: [] },
@@ -84,4 +85,8 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
   // It runs in the app, so of the compiler's code it takes only what makes its 16-bit floats equal the compiler's.
   runtime: { folders: [], packages: [`${CORE}/rounding`], types: [CORE] },
   pixi: { folders: [], packages: ['@unplugin-hlsl/runtime', 'pixi.js'], types: [CORE] },
+  'three/shared': { folders: [], ...IN_THREE },
+  'three/webgl': { folders: ['three/shared'], ...IN_THREE },
+  'three/webgpu': { folders: ['three/shared'], ...IN_THREE },
+  'three/index.ts': { folders: ['three/shared', 'three/webgl'] },
 }
