@@ -51,7 +51,7 @@ describeWith(['chromium'], 'the PixiJS example', () => {
         const [, water] = await colourAt(page, 30, 82)
         expect(sun).toBeGreaterThan(220)
         expect(reflection).toBeGreaterThan(water + 40)
-        expect(reflection).toBeLessThan(sun - 40)
+        expect(reflection).toBeLessThan(sun)
       })
     }
   })

@@ -28,5 +28,6 @@ float4 main(float2 uv : TEXCOORD0) : SV_Target
     float2 onWater = float2(uv.x - 0.5, 0.5) * 2.4 / (nearness + 0.22);
     float2 mirrored = float2(uv.x, 2 * shore - uv.y) + ripples(onWater) * nearness * float2(0.012, 0.03);
     float3 reflection = scene.SampleLevel(smooth, mirrored, 0).rgb;
-    return float4(lerp(reflection, deepWater, 0.18 + 0.6 * nearness), 1);
+    float murk = (0.18 + 0.6 * nearness) * (1 - pow(reflection.g, 4));
+    return float4(lerp(reflection * float3(1, 0.9, 0.8), deepWater, murk), 1);
 }
