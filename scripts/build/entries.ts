@@ -53,6 +53,7 @@ function asCommonJs(entry: Entry): Entry {
 export const COPIED_FILES: [name: string, path: string][] = [
   // Its decoder is bundled, since loading its many modules would take as long as loading the compiler.
   ['exodus-bytes-license.txt', 'node_modules/@exodus/bytes/LICENSE'],
+  ['config.schema.json', 'packages/host/src/module/config.schema.json'],
   ['client.d.ts', 'packages/unplugin/client.d.ts'],
   ['loader.d.cts', 'packages/webpack-loader/loader.d.cts'],
 ]

@@ -4,8 +4,8 @@ import { join } from 'node:path'
 import { load, Project, REPOSITORY } from '../plugin/project.ts'
 
 /** A copy of an example that a test may edit and build, with the built package installed. */
-export function copyExample(name: string) {
-  const project = new Project({}).link('vite', 'koffi', '@types/node', '@webgpu/types')
+export function copyExample(name: string, ...packages: string[]) {
+  const project = new Project({}).link('vite', 'koffi', '@types/node', '@webgpu/types', ...packages)
   cpSync(join(REPOSITORY, 'examples', name), project.root, {
     recursive: true,
     filter: (path) => !/[\\/](node_modules|dist)$|\.d\.hlsl\.ts$/.test(path),

@@ -22,7 +22,7 @@ async function colourAt(page, x: number, y: number) {
 
 describeWith(['chromium'], 'the PixiJS example', () => {
   test('has exact types, and shows the sun in the lake on both renderers', async () => {
-    const project = copyExample('pixi').link('pixi.js')
+    const project = copyExample('pixi', 'pixi.js')
     await buildExample(project)
     project.write({
       'src/wrong.ts': `import { createFilter } from 'unplugin-hlsl/pixi'

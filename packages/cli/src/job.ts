@@ -2,7 +2,15 @@ import { compile, compileAll } from '@unplugin-hlsl/core'
 import type { CompileAllResult, CompileOptions, Diagnostic, Reflection } from '@unplugin-hlsl/core/api'
 import { preprocessToText } from '@unplugin-hlsl/core/preprocess'
 import { validateOptions } from '@unplugin-hlsl/core/validate-options'
-import { decodeSource, IncludeDirs, ShaderFiles } from '@unplugin-hlsl/host'
+import {
+  type ConfigOptions,
+  decodeSource,
+  findConfig,
+  IncludeDirs,
+  readConfig,
+  ShaderFiles,
+  withConfig,
+} from '@unplugin-hlsl/host'
 import { type Command, CommandError, STANDARD_STREAM, type Terminal } from './command.ts'
 import { contentsIn, loadInspect } from './formats.ts'
 import { databaseText } from './glslang/database.ts'
@@ -34,6 +42,13 @@ function checkedOptions(command: Command, file: string): CompileOptions {
   return options
 }
 
+/** The flags alone say which target is written. */
+function configured(given: ConfigOptions, configPath: string | undefined): ConfigOptions {
+  if (configPath === undefined) return given
+  const { spirv: _spirv, wgsl: _wgsl, glsl: _glsl, engine: _engine, ...config } = readConfig(configPath)
+  return withConfig(given, config)
+}
+
 function readStandardInput(terminal: Terminal): string {
   try {
     return decodeSource(terminal.readInput())
@@ -47,12 +62,19 @@ function reflectionsByName({ entryPoints }: CompileAllResult): Record<string, Re
 }
 
 export async function runJob(command: Command, argument: string, terminal: Terminal): Promise<Job> {
-  const { reports, preprocessTo, includeDirs } = command
+  const { reports, preprocessTo } = command
   const isStream = argument === STANDARD_STREAM
   const file = isStream ? STANDARD_INPUT_NAME : argument
-  const options = checkedOptions(command, file)
+  const configPath = findConfig(file)
+  const { includeDirs, ...options } = configured(
+    { ...checkedOptions(command, file), includeDirs: command.includeDirs },
+    configPath,
+  )
   const files = new ShaderFiles(file, new IncludeDirs(includeDirs), isStream ? readStandardInput(terminal) : undefined)
-  const dependencies = (): string[] => [...(isStream ? [] : [file]), ...[...files.includers.keys()].map(shortPath)]
+  const dependencies = (): string[] => [
+    ...(isStream ? [] : [file]),
+    ...[...files.includers.keys(), ...(configPath === undefined ? [] : [configPath])].map(shortPath),
+  ]
   if (preprocessTo !== undefined) {
     const outputs = [{ path: preprocessTo, contents: files.run(preprocessToText, options), origin: file }]
     return { file, warnings: [], target: preprocessTo, dependencies: dependencies(), outputs }

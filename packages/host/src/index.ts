@@ -7,8 +7,16 @@ export { type FileSnapshot, type ReadGuard, ShaderFiles } from './files/shader-f
 export { SignalFile } from './files/signal-file.ts'
 export { type Dependencies, isInPackage } from './files/watch-paths.ts'
 export { aliasedPath, BundlerAliases, type BundlerResolver } from './module/bundler-aliases.ts'
+export { CONFIG_FILE, type ConfigOptions, findConfig, readConfig, withConfig } from './module/config.ts'
+export { optionsForEngine } from './module/engines.ts'
 export { createFileFilter, roughFilter } from './module/filter.ts'
-export { type CompileEvent, type FilePattern, type PluginOptions, validatePluginOptions } from './module/options.ts'
+export {
+  type CompileEvent,
+  compileOptionsOf,
+  type FilePattern,
+  type PluginOptions,
+  validatePluginOptions,
+} from './module/options.ts'
 export { asksForTheFile, hideSlashes, parseRequest } from './module/query.ts'
 export { type ShaderModule, ShaderModules } from './module/shader-modules.ts'
 export { writeTypes } from './module/write-types.ts'

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { CompileError, type CompileOptions, type Diagnostic } from '@unplugin-hlsl/core/api'
+import { CompileError, type Diagnostic } from '@unplugin-hlsl/core/api'
 import { DiskStore } from '../cache/disk-store.ts'
 import type { ShaderOutput } from '../cache/entry.ts'
-import { portablePath } from '../cache/include-trace.ts'
 import { ShaderCache } from '../cache/shader-cache.ts'
 import { fileDiagnostic } from '../files/file-diagnostic.ts'
 import { IncludeDirs } from '../files/include-dirs.ts'
@@ -13,10 +12,12 @@ import type { Dependencies } from '../files/watch-paths.ts'
 import { declarationsText } from '../text/declarations.ts'
 import { moduleText } from '../text/module-text.ts'
 import { ImportCompiler } from './compile-import.ts'
+import { findConfig } from './config.ts'
 import { DeclarationFiles } from './declaration-files.ts'
 import { createFileFilter } from './filter.ts'
-import { compileOptionsOf, type PluginOptions } from './options.ts'
+import type { PluginOptions } from './options.ts'
 import { type FindAlias, projectPaths } from './project-paths.ts'
+import { ProjectSettings } from './project-settings.ts'
 import { applyQuery, asksForTheFile, type ImportSettings, type ShaderRequest } from './query.ts'
 import { lacksArbitraryExtensions } from './tsconfig.ts'
 
@@ -42,9 +43,7 @@ export interface LoadContext {
 export class ShaderModules {
   private readonly options: PluginOptions
   private readonly root: string
-  private readonly compileOptions: CompileOptions
-  private readonly includeDirs: IncludeDirs
-  private readonly settings: string
+  private readonly settings: ProjectSettings
   private readonly isShader: (file: string) => boolean
   private readonly cache: ShaderCache
   private readonly declarationFiles: DeclarationFiles
@@ -54,12 +53,7 @@ export class ShaderModules {
   constructor(options: PluginOptions, root: string) {
     this.options = options
     this.root = resolve(root)
-    this.compileOptions = compileOptionsOf(options)
-    const folders = (options.includeDirs ?? []).map((folder) => resolve(root, folder))
-    this.includeDirs = new IncludeDirs(folders)
-    const includeDirs = folders.map((folder) => portablePath(folder, this.root))
-    const { dts = false, maxVariants, engine } = options
-    this.settings = JSON.stringify([this.compileOptions, includeDirs, dts, maxVariants, engine])
+    this.settings = new ProjectSettings(options, this.root)
     this.isShader = createFileFilter(options, this.root)
     this.cache = new ShaderCache(this.root, openDiskStore(options, this.root))
     this.declarationFiles = new DeclarationFiles(this.root)
@@ -77,29 +71,30 @@ export class ShaderModules {
 
   load(request: ShaderRequest, { source, snapshot = new Map(), findAlias, guard }: LoadContext = {}): ShaderModule {
     const start = performance.now()
-    const importSettings = applyQuery(this.compileOptions, request, this.options.engine)
-    if (importSettings.functions) importSettings.scope = `${portablePath(request.file, this.root)}?${request.query}`
-    const settings = this.settings + request.query
+    const configPath = findConfig(request.file, snapshot)
     const rules = { paths: projectPaths(this.root, snapshot, findAlias), guard }
     let files: ShaderFiles | undefined
     try {
-      files = new ShaderFiles(request.file, this.includeDirs, source, snapshot, rules)
+      const { compileOptions, includeDirs, engine, key } = this.settings.under(configPath)
+      const importSettings = applyQuery(compileOptions, request, engine)
+      const settings = key + request.query
+      files = new ShaderFiles(request.file, includeDirs, source, snapshot, rules)
       let output = this.cache.find(files, settings)
       const cached = output !== undefined
       if (output === undefined) {
         // The look-up has tried the includes of an earlier version, which need no watching now.
-        files = new ShaderFiles(request.file, this.includeDirs, files.source, snapshot, rules)
+        files = new ShaderFiles(request.file, includeDirs, files.source, snapshot, rules)
         output = this.compile(files, importSettings, settings)
       }
       const { code, declarations, warnings } = output
       const typesFile = declarations && this.writeDeclarations(request, declarations, warnings)
       this.options.onCompile?.({ file: files.fileName, cached, ms: performance.now() - start })
-      return { code, warnings, typesFile, ...dependenciesOf(files) }
+      return { code, warnings, typesFile, ...dependenciesOf(files, configPath) }
     } catch (error) {
       if (!(error instanceof CompileError)) throw error
       const errors = error.diagnostics.filter(({ severity }) => severity === 'error')
       const warnings = error.diagnostics.filter(({ severity }) => severity === 'warning')
-      return { errors, warnings, ...dependenciesOf(files) }
+      return { errors, warnings, ...dependenciesOf(files, configPath) }
     }
   }
 
@@ -131,9 +126,13 @@ export class ShaderModules {
   }
 }
 
-function dependenciesOf(files: ShaderFiles | undefined): Dependencies {
+function dependenciesOf(files: ShaderFiles | undefined, configPath: string | undefined): Dependencies {
   const { includers = new Map<string, string>(), signposts = [], missing = [] } = files ?? {}
-  return { includes: [...includers.keys()], signposts: [...signposts], missing: [...missing] }
+  return {
+    includes: [...includers.keys()],
+    signposts: configPath === undefined ? [...signposts] : [...signposts, configPath],
+    missing: [...missing],
+  }
 }
 
 function openDiskStore(
