@@ -27,8 +27,17 @@ export type * from './api/options.ts'
 export type * from './api/reflection.ts'
 export type * from './api/result.ts'
 export type * from './api/scanned-sources.ts'
+export type * from './api/source-map.ts'
 
-const SOURCE_KEYS = ['fileName', 'resolveInclude', 'scannedSources', 'watchedMacros', 'bindingRules', 'meansAsGlslang']
+const SOURCE_KEYS = [
+  'fileName',
+  'resolveInclude',
+  'scannedSources',
+  'watchedMacros',
+  'sourceRoot',
+  'bindingRules',
+  'meansAsGlslang',
+]
 const STAGE_KEYS = ['fileName', 'entryPoint', 'defines']
 
 /** Compiles one entry point. A fault in the shader is a `CompileError`, and one in the options a `TypeError`. */

@@ -1,9 +1,11 @@
 /** The steps of the compiler, in order. docs/architecture.md describes each. */
 import type { GlslangOptions } from './api/glslang-options.ts'
+import type { HostOptions } from './api/host-options.ts'
 import type { SourceOptions } from './api/options.ts'
 import type { CompiledEntryPoint, CompileResult, KeywordSet } from './api/result.ts'
 import { glslBackEnd } from './back/glsl/index.ts'
 import { spirvBackEnd, type SpirvEntryPoint, writeSpirv } from './back/spirv/index.ts'
+import { type MappedTexts, mapTexts } from './back/text/source-map.ts'
 import { wgslBackEnd } from './back/wgsl/index.ts'
 import { Reporter } from './diagnostics/reporter.ts'
 import { type Position, WHOLE_FILE } from './diagnostics/span.ts'
@@ -28,7 +30,7 @@ import { guardRanges } from './passes/guards/ranges.ts'
 import { legalize } from './passes/legalize.ts'
 import { optimize } from './passes/optimize.ts'
 
-export type PipelineOptions = SourceOptions & GlslangOptions
+export type PipelineOptions = SourceOptions & GlslangOptions & HostOptions
 
 /** A checked file, from which any of its entry points can be generated. */
 export interface Analysis {
@@ -140,7 +142,11 @@ function runBackEnds(
     if (backEnd === spirvBackEnd) library?.entryPoints.push({ module, reflected })
   }
   reporter.failIfErrors()
-  return compiled
+  return withSourceMaps(analysis, compiled, compiled.name)
+}
+
+export function withSourceMaps<T extends MappedTexts>({ options, reporter }: Analysis, texts: T, name: string): T {
+  return options.sourceMap ? mapTexts(texts, name, reporter.locator!, options) : texts
 }
 
 /** Direct3D's values at the edges, where a target has others. */

@@ -87,6 +87,7 @@ const COMPILE_RULES: Record<keyof CompileOptions, OptionRule> = {
   wgsl: expectBoolean,
   glsl: expectGlslOptions,
   embedded: expectBoolean,
+  sourceMap: expectBoolean,
   warnings: expectWarningLevels,
 }
 

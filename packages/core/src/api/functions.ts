@@ -4,6 +4,7 @@ import type { PlainValue } from './effects.ts'
 import type { EmbeddedTexture } from './embedding.ts'
 import type { SourceOptions } from './options.ts'
 import type { KeywordSet } from './result.ts'
+import type { SourceMaps } from './source-map.ts'
 
 /** A type, as the HLSL spells it and as each text does. `wgsl` is empty for `void`. */
 export interface FunctionType {
@@ -62,6 +63,8 @@ export interface ShaderFunction extends FunctionSignature {
   glsl: string
   /** Where there are several. In GLSL, `name` is overloaded as well. */
   overloads?: FunctionSignature[]
+  /** With the option `sourceMap`. */
+  sourceMaps?: SourceMaps
 }
 
 export interface FunctionOptions extends SourceOptions {

@@ -2,4 +2,6 @@
 export interface HostOptions {
   /** The compiler sets a name to true once the shader asks about that macro, whether it is defined or not. */
   watchedMacros?: Map<string, boolean>
+  /** The folder at which the paths of source maps start. Else the shader's own. */
+  sourceRoot?: string
 }

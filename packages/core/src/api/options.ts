@@ -87,6 +87,8 @@ export interface CompileOptions extends BindingOptions, SpirvOptions {
   glsl?: boolean | GlslOptions
   /** Write the WGSL and GLSL of vertex and fragment shaders as functions for an engine's own shader. @default false */
   embedded?: boolean
+  /** Map the WGSL and GLSL back to the HLSL, whose text the maps hold. The plugins turn it on in development. */
+  sourceMap?: boolean
   /** Also report mistakes in the functions of included files that the shader does not call. @default false */
   checkAll?: boolean
   /** Silences a warning, or makes it an error, by its code. The key `all` stands for the rest. */

@@ -1,6 +1,7 @@
 import type { Diagnostic } from './diagnostic.ts'
 import type { Annotations, PassState } from './effects.ts'
 import type { Reflection } from './reflection.ts'
+import type { SourceMaps } from './source-map.ts'
 
 /** An entry point, in each target that was asked for. */
 export interface CompiledCode {
@@ -9,6 +10,8 @@ export interface CompiledCode {
   wgsl?: string
   /** Only a vertex or fragment shader has it. */
   glsl?: string
+  /** With the option `sourceMap`, where there is a text. */
+  sourceMaps?: SourceMaps
 }
 
 export interface CompileResult extends CompiledCode {

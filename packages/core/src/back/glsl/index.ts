@@ -26,6 +26,7 @@ export const glslBackEnd: BackEnd = {
   write({ module, unused, reflection, options, reporter }) {
     dropResources(module, unused)
     const target = new Target(module, typeof options.glsl === 'object' ? options.glsl : {}, reporter)
+    target.isMapped = options.sourceMap === true
     raiseModule(target, options.embedded === true ? () => embedStage(target, '') : undefined)
     const { text, parts } = printModule(target)
     reflection.glsl = { ...target.reflection, parts }

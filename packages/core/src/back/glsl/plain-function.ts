@@ -10,6 +10,7 @@ const MACRO_NAME = /^[A-Z][A-Z\d_]+$/
 
 export function writeGlslFunction(module: Module, request: FunctionRequest, reporter: Reporter): WrittenFunction {
   const target = new Target(module, {}, reporter)
+  target.isMapped = request.isMapped
   const embedder = new FunctionEmbedder(target, request.prefix, request.name)
   raiseModule(target, () => embedder.embed())
   const samplers = [...target.interface].flatMap(([global, variable]) =>

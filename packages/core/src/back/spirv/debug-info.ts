@@ -1,5 +1,6 @@
 /** The source and its line numbers, for tools such as RenderDoc. */
 import type { SpirvOptions } from '../../api/spirv-options.ts'
+import { folderOf, relativeName } from '../../diagnostics/relative-name.ts'
 import type { SourceFile } from '../../diagnostics/source-file.ts'
 import type { Locator } from '../../diagnostics/source-range.ts'
 import type { Position } from '../../diagnostics/span.ts'
@@ -48,7 +49,7 @@ export class DebugInfo {
     const id = writer.newId()
     this.fileIds.set(file.name, id)
     strings.emit(Opcode.String, id)
-    strings.addString(relativeName(file.name, this.locator.mainFileName))
+    strings.addString(relativeName(file.name, folderOf(this.locator.mainFileName)))
     strings.emit(Opcode.Source, SourceLanguage.HLSL, SOURCE_VERSION, id)
     if (this.level === 'file') return
     // A zero byte would end the string.
@@ -58,18 +59,4 @@ export class DebugInfo {
       strings.addString(piece)
     })
   }
-}
-
-const ABSOLUTE_PATH = /^([\\/]|[a-z][\w+.-]*:)/i
-
-/** From the shader's own folder, so that the module does not tell where the project lies. */
-function relativeName(name: string, shaderName: string): string {
-  if (!ABSOLUTE_PATH.test(name)) return name
-  const parts = name.split(/[\\/]+/)
-  const folder = shaderName.split(/[\\/]+/).slice(0, -1)
-  let shared = 0
-  while (shared < folder.length && folder[shared] === parts[shared]) shared++
-  // A way through the root would spell the absolute path.
-  if (shared <= 1) return parts.at(-1)!
-  return '../'.repeat(folder.length - shared) + parts.slice(shared).join('/')
 }

@@ -5,6 +5,7 @@ import type { Instruction, Module } from '../../ir/module.ts'
 import type { Op } from '../../ir/ops.ts'
 import type { StructType, Type } from '../../ir/types.ts'
 import type { Embedder } from './embedded/embedder.ts'
+import { withMarks } from './source-map.ts'
 
 /** A module on its way to text, with what the passes have decided that the IR has no place for. */
 export abstract class TextTarget {
@@ -23,6 +24,8 @@ export abstract class TextTarget {
   readonly parameterTypes = new Map<Instruction, string>()
   /** Where the stage has become a function within an engine's shader. */
   embedder: Embedder | undefined
+  /** Whether the printed lines carry their positions, for a source map. */
+  isMapped = false
   /** `Op.Select` is written as `?:`, which runs only one of its arms. */
   abstract readonly selectsLazily: boolean
   /** The variable of a buffer is a value like any other, where one of GLSL's blocks is not. */
@@ -40,6 +43,11 @@ export abstract class TextTarget {
     const call = this.builder.append(op, type, operands)
     this.builtinCalls.set(call, name)
     return call
+  }
+
+  /** `lines` must be whole ones. */
+  mark(lines: string, at: Position): string {
+    return this.isMapped ? withMarks(lines, at) : lines
   }
 
   /** `feature` completes "The platform has no". */

@@ -7,6 +7,7 @@ import { Target } from './target.ts'
 
 export function writeWgslFunction(module: Module, request: FunctionRequest, reporter: Reporter): WrittenFunction {
   const target = new Target(module, reporter)
+  target.isMapped = request.isMapped
   const embedder = new FunctionEmbedder(target, request.prefix, request.name)
   raiseModule(target, () => embedder.embed())
   embedder.takeHandles(new Map(Array.from(target.boundVariables, ([global, { typeName }]) => [global, typeName!])))

@@ -5,7 +5,7 @@ import { Reporter } from '../../diagnostics/reporter.ts'
 import { withinStack } from '../../diagnostics/stack.ts'
 import type { FunctionDefinition, Variable } from '../../front/3-check/tree.ts'
 import { isMarkedExport, listExports, mayBeExported } from '../../front/4-interface/plain-functions.ts'
-import { type Analysis, analyze } from '../../pipeline.ts'
+import { type Analysis, analyze, withSourceMaps } from '../../pipeline.ts'
 import { joinOverloads } from './join-overloads.ts'
 import { prefixOf, withFinalNames } from './names.ts'
 import { type Overload, writeOverload } from './overload.ts'
@@ -53,7 +53,11 @@ class Exporter {
     for (const [qualifiedName, overloads] of sets) {
       let name = qualifiedName.replaceAll('::', '_')
       while (name !== qualifiedName && (sets.has(name) || functions.has(name))) name += '_'
-      functions.set(name, withFinalNames(joinOverloads(overloads), `${scope}\0${qualifiedName}`))
+      const { sourceMaps, ...joined } = withSourceMaps(this.analysis, joinOverloads(overloads), qualifiedName)
+      functions.set(name, {
+        ...withFinalNames(joined, `${scope}\0${qualifiedName}`),
+        ...(sourceMaps && { sourceMaps }),
+      })
     }
     return Object.fromEntries(functions)
   }

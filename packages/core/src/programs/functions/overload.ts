@@ -60,7 +60,12 @@ function writeIn(
   }
   addGuards(module, backEnd, options)
   const name = entryName(prefix, plan.definition)
-  const written = write(module, { prefix, name, arrange: (all) => arrangeParameters(plan, lowered, all) }, reporter)
+  const isMapped = options.sourceMap === true
+  const written = write(
+    module,
+    { prefix, name, isMapped, arrange: (all) => arrangeParameters(plan, lowered, all) },
+    reporter,
+  )
   return { ...lowered, ...written }
 }
 

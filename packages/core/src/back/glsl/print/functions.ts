@@ -29,11 +29,11 @@ export class FunctionWriter extends BodyWriter<Target, ExpressionWriter> {
   write(source: IrFunction): string {
     this.values.namer.startFunction()
     const signature = this.signature(source)
-    const layout = new Layout((condition) => `if (${condition})`, LEVELS_OF_ELSE)
+    const layout = new Layout(this.target, (condition) => `if (${condition})`, LEVELS_OF_ELSE)
     if (layout.block(this.body(source), '  ') > DEEPEST_STATEMENT) {
       this.target.fail(`'${source.name}' nests its statements more deeply than WebGL2 allows; split it up`, source.at)
     }
-    return [`${signature} {`, ...layout.lines, '}'].join('\n')
+    return [this.target.mark(`${signature} {`, source.at), ...layout.lines, this.target.mark('}', source.at)].join('\n')
   }
 
   private signature(source: IrFunction): string {

@@ -4,6 +4,7 @@ import { Op } from '../../../ir/ops.ts'
 import { walkModule } from '../../../ir/rewrite.ts'
 import type { ScalarType, StructType } from '../../../ir/types.ts'
 import { fitsOnLine, tableLines } from '../../text/print/literals.ts'
+import { withoutMarks } from '../../text/source-map.ts'
 import type { InterfaceVariable, Target } from '../target.ts'
 import { ExpressionWriter } from './expressions.ts'
 import { FunctionWriter } from './functions.ts'
@@ -40,8 +41,10 @@ export function printModule(target: Target): GlslText {
     functionNames.set(each, each === module.entry ? entryName : namer.global(each.name))
 
   const interfaceSections = embedder === undefined ? declareInterface(target, values) : []
-  const constants = module.specConstants.map((constant) => declareSpecConstant(target, values, constant))
-  const variables = globals.map((global) => declareVariable(values, global))
+  const constants = module.specConstants.map((constant) =>
+    target.mark(declareSpecConstant(target, values, constant), constant.at),
+  )
+  const variables = globals.map((global) => target.mark(declareVariable(values, global), global.pointer.at))
   const writer = new FunctionWriter(target, values)
   const functions = module.functions.map((each) => writer.write(each))
   const main = functions.pop()!
@@ -51,13 +54,14 @@ export function printModule(target: Target): GlslText {
   const declarations = paragraphs([...types.declarations, ...interfaceSections, ...constants, variables.join('\n')])
   const definitions = paragraphs([...target.helpers.values(), ...functions])
   const start = VERSION.length + directives.length
+  const functionsStart = start + withoutMarks(declarations).length
   return {
     text: `${VERSION}${directives}${declarations}${definitions}${main}\n`,
     parts: {
       directives: VERSION.length,
       declarations: start,
-      functions: start + declarations.length,
-      main: start + declarations.length + definitions.length,
+      functions: functionsStart,
+      main: functionsStart + withoutMarks(definitions).length,
     },
   }
 }
@@ -76,7 +80,7 @@ function declareInterface(target: Target, values: ExpressionWriter): string[] {
     let section = variable.kind === 'block' ? blocks : uniforms
     if (pointer.space === Space.Input) section = inputs
     if (pointer.space === Space.Output) section = outputs
-    section.push(declareInterfaceVariable(values, pointer, variable))
+    section.push(target.mark(declareInterfaceVariable(values, pointer, variable), pointer.at))
   }
   if (target.module.globals.some(({ binding }) => binding?.invariant)) outputs.push('invariant gl_Position;')
   return [...blocks, uniforms.join('\n'), [...inputs, ...outputs].join('\n')]

@@ -125,6 +125,7 @@ export interface FunctionRequest {
   /** Of every name at the top of the text. */
   readonly prefix: string
   readonly name: string
+  readonly isMapped: boolean
   /** Gives all the entry's parameters, in the order of its signature. */
   arrange(resources: ResourceParameter[]): Instruction[]
 }

@@ -16,11 +16,11 @@ export class FunctionWriter extends BodyWriter<Target, ExpressionWriter> {
     this.values.namer.startFunction()
     this.returnsValue = source.returnType.kind !== 'void'
     const signature = this.signature(source)
-    const layout = new Layout((condition) => `if ${condition}`)
+    const layout = new Layout(this.target, (condition) => `if ${condition}`)
     if (layout.block(this.body(source), '  ') > DEEPEST_STATEMENT) {
       this.target.fail(`'${source.name}' nests its statements more deeply than WebGPU allows; split it up`, source.at)
     }
-    return [`${signature} {`, ...layout.lines, '}'].join('\n')
+    return [this.target.mark(`${signature} {`, source.at), ...layout.lines, this.target.mark('}', source.at)].join('\n')
   }
 
   private signature(source: IrFunction): string {

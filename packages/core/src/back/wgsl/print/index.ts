@@ -29,15 +29,17 @@ export function printModule(target: Target): WgslText {
     if (!embedder?.named.has(pointer)) values.setName(pointer, namer.global(pointer.name))
   for (const each of module.functions) if (each !== module.entry) functionNames.set(each, namer.global(each.name))
 
-  const overrides = module.specConstants.map((constant) => declareOverride(values, constant))
+  const overrides = module.specConstants.map((constant) => target.mark(declareOverride(values, constant), constant.at))
   const bound = globals.filter(({ pointer }) => target.boundVariables.has(pointer))
-  const resources = bound.map(({ pointer }) => declareResource(target, values, pointer))
+  const resources = bound.map(({ pointer }) => target.mark(declareResource(target, values, pointer), pointer.at))
   const unbound = globals.filter(({ pointer }) => !target.boundVariables.has(pointer))
-  const variables = unbound.map((global) => declareVariable(values, global))
+  const variables = unbound.map((global) => target.mark(declareVariable(values, global), global.pointer.at))
   const writer = new FunctionWriter(target, values)
   const functions = module.functions.map(
     (each) =>
-      (each === module.entry && embedder === undefined ? stageAttributes(target, values) : '') + writer.write(each),
+      (each === module.entry && embedder === undefined
+        ? `${target.mark(stageAttributes(target, values), each.at)}\n`
+        : '') + writer.write(each),
   )
 
   const sections = [
@@ -82,7 +84,7 @@ function directives({ extensions, languageFeatures, silencedDiagnostics }: Targe
 }
 
 function stageAttributes({ module }: Target, values: ExpressionWriter): string {
-  if (module.stage !== 'compute') return `@${module.stage}\n`
+  if (module.stage !== 'compute') return `@${module.stage}`
   const size = (module.workgroupSize ?? [1, 1, 1]).map((count, axis) => {
     if (count > 0) return count
     // All the sizes must be of one type.
@@ -91,7 +93,7 @@ function stageAttributes({ module }: Target, values: ExpressionWriter): string {
     return constant.type === U32 ? text : `u32(${text})`
   })
   while (size.length > 1 && size.at(-1) === 1) size.pop()
-  return `@compute @workgroup_size(${size.join(', ')})\n`
+  return `@compute @workgroup_size(${size.join(', ')})`
 }
 
 function declareOverride(values: ExpressionWriter, constant: Instruction): string {
