@@ -70,7 +70,7 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
   'host/register.ts': { folders: ['host/module', 'host/register-hooks.ts'], packages: ['node:'] },
   'host/jest.ts': { folders: ['host/files', 'host/cache', 'host/text', 'host/module'], packages: ['node:', CORE] },
   'host/node.ts': { folders: ['host/files'], packages: [CORE] },
-  'host/index.ts': { folders: ['host/files', 'host/cache', 'host/module'] },
+  'host/index.ts': { folders: ['host/files', 'host/cache', 'host/text', 'host/module'] },
 
   cli: { folders: ['package.json'], packages: ON_THE_HOST },
   unplugin: { folders: [], packages: [...ON_THE_HOST, 'unplugin'], types: BUNDLERS },

@@ -20,3 +20,4 @@ export {
 export { asksForTheFile, hideSlashes, parseRequest } from './module/query.ts'
 export { type ShaderModule, ShaderModules } from './module/shader-modules.ts'
 export { writeTypes } from './module/write-types.ts'
+export { withHotUpdates } from './text/hot-updates.ts'

@@ -9,6 +9,7 @@ import {
   type ReadGuard,
   type ShaderModule,
   type ShaderModules,
+  withHotUpdates,
 } from '@unplugin-hlsl/host'
 import type { LoadResult, Plugin, PluginContext, ResolvedId, ResolveIdHook, RollupLog } from 'rollup'
 import { idFilter } from './id-filter.ts'
@@ -28,6 +29,8 @@ export type ResolveId = (this: PluginContext, ...args: Parameters<ResolveIdHook>
 export interface HostRules {
   watcher: Watcher
   access?: Access
+  /** Whether the module goes to a page that takes hot updates. */
+  isHot?(context: PluginContext): boolean
   /** Where an alias would lead, if the resolver will not say because no file is there. */
   findMissing?(path: string): string | undefined
 }
@@ -36,7 +39,7 @@ export interface HostRules {
 export function loadHooks(
   options: PluginOptions,
   modules: () => ShaderModules,
-  { watcher, access, findMissing }: HostRules,
+  { watcher, access, isHot, findMissing }: HostRules,
 ): Pick<Plugin, 'buildStart' | 'buildEnd' | 'load'> {
   /** What the shaders of a build that runs once may share, since nothing changes under it. */
   let build: { snapshot: FileSnapshot; aliases: BundlerAliases } | undefined
@@ -45,7 +48,8 @@ export function loadHooks(
     watcher.watch(context, id, module)
     for (const warning of module.warnings) context.warn(toLog([warning]))
     if (module.errors !== undefined) context.error(toLog(module.errors))
-    return { code: module.code, map: { mappings: '' }, moduleType: 'js' } as LoadResult
+    const code = module.engine && isHot?.(context) ? withHotUpdates(module.code, 'import.meta.hot') : module.code
+    return { code, map: { mappings: '' }, moduleType: 'js' } as LoadResult
   }
 
   return {

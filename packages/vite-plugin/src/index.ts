@@ -20,11 +20,18 @@ function hlsl(options: PluginOptions = {}): Plugin {
     watch: (context, id, dependencies) => (hotReload ?? buildWatcher).watch(context, id, dependencies),
   }
   const getModules = (): ShaderModules => (modules ??= new ShaderModules(options, root))
+  const isHot = (context: unknown): boolean => {
+    return hotReload !== undefined && (context as Rollup.PluginContext).environment.config.consumer === 'client'
+  }
   const loadingPlugin = (): Plugin => ({
     name: PLUGIN_NAME,
     enforce: 'pre',
     resolveId: resolveHook(options, getModules),
-    ...(loadHooks(options, getModules, { watcher, access: (context, id) => access?.(context, id) }) as Partial<Plugin>),
+    ...(loadHooks(options, getModules, {
+      watcher,
+      access: (context, id) => access?.(context, id),
+      isHot,
+    }) as Partial<Plugin>),
   })
 
   return {

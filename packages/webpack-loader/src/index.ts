@@ -11,6 +11,7 @@ import {
   type PluginOptions,
   ShaderModules,
   validatePluginOptions,
+  withHotUpdates,
 } from '@unplugin-hlsl/host'
 
 interface Compiler {
@@ -37,6 +38,8 @@ interface LoaderContext {
   addDependency(path: string): void
   /** Absent in webpack 4. */
   addMissingDependency?(path: string): void
+  /** Whether hot module replacement is on. */
+  hot?: boolean
   emitWarning(warning: Error): void
 }
 
@@ -71,7 +74,9 @@ function handOver(context: LoaderContext, module: ShaderModule): string {
   for (const path of watchableMissing(context, module)) context.addMissingDependency?.(path)
   for (const warning of module.warnings) context.emitWarning(toError([warning]))
   if (module.errors !== undefined) throw toError(module.errors)
-  return module.code
+  // A strict ES module has no `module`.
+  const isHot = module.engine && context.hot && context._module?.type === 'javascript/auto'
+  return isHot ? withHotUpdates(module.code, 'module.hot') : module.code
 }
 
 /** Turbopack fails on a path outside its root, which it does not tell. Folders that hold a file in use are within it. */

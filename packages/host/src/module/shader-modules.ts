@@ -14,6 +14,7 @@ import { moduleText } from '../text/module-text.ts'
 import { ImportCompiler } from './compile-import.ts'
 import { findConfig } from './config.ts'
 import { DeclarationFiles } from './declaration-files.ts'
+import type { EngineName } from './engines.ts'
 import { createFileFilter } from './filter.ts'
 import type { PluginOptions } from './options.ts'
 import { type FindAlias, projectPaths } from './project-paths.ts'
@@ -25,7 +26,7 @@ const DEFAULT_CACHE_FOLDER = 'node_modules/.cache/unplugin-hlsl'
 const DEFAULT_CACHE_SIZE = 128 * 1024 * 1024
 const DEFAULT_MAX_VARIANTS = 256
 
-export type ShaderModule = Dependencies & { warnings: Diagnostic[]; typesFile?: string } & (
+export type ShaderModule = Dependencies & { warnings: Diagnostic[]; typesFile?: string; engine?: EngineName } & (
     { code: string; errors?: undefined } | { code?: undefined; errors: Diagnostic[] }
   )
 
@@ -89,7 +90,7 @@ export class ShaderModules {
       const { code, declarations, warnings } = output
       const typesFile = declarations && this.writeDeclarations(request, declarations, warnings)
       this.options.onCompile?.({ file: files.fileName, cached, ms: performance.now() - start })
-      return { code, warnings, typesFile, ...dependenciesOf(files, configPath) }
+      return { code, warnings, typesFile, engine: importSettings.engine, ...dependenciesOf(files, configPath) }
     } catch (error) {
       if (!(error instanceof CompileError)) throw error
       const errors = error.diagnostics.filter(({ severity }) => severity === 'error')

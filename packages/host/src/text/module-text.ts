@@ -13,12 +13,21 @@ export function moduleText({ plain, variants }: CompiledModule): string {
   return [...writer.helpers, ...writer.definitions.lines, exportStatement(exports), ''].join('\n')
 }
 
-/** For a host that cannot load an ES module. The export statement is the module's last line. */
+/** The export statement is a module's last line. */
+function exportsStart(code: string): number {
+  return code.lastIndexOf('\nexport {') + 1
+}
+
+/** The local name of each export of a module's text. */
+export function exportedLocals(code: string): Exports {
+  const pairs = code.slice(exportsStart(code)).matchAll(/(\w+) as (\w+)/g)
+  return new Map(Array.from(pairs, ([, local, name]) => [name, local]))
+}
+
+/** For a host that cannot load an ES module. */
 export function asCommonJs(code: string): string {
-  const start = code.lastIndexOf('\nexport {') + 1
-  const pairs = code.slice(start).matchAll(/(\w+) as (\w+)/g)
-  const assignments = Array.from(pairs, ([, local, name]) => `exports.${name}=${local}\n`)
-  return `${code.slice(0, start)}Object.defineProperty(exports,'__esModule',{value:true})\n${assignments.join('')}`
+  const assignments = Array.from(exportedLocals(code), ([name, local]) => `exports.${name}=${local}\n`)
+  return `${code.slice(0, exportsStart(code))}Object.defineProperty(exports,'__esModule',{value:true})\n${assignments.join('')}`
 }
 
 /** Each value is a literal, or one annotated call on literals and names: the only form that all bundlers shake out. */
