@@ -22,6 +22,12 @@ export async function run(source, View, length, input = {}, options = {}) {
   return [...new View(result.buffer)]
 }
 
+/** Runs a compute shader on one of Dawn's drivers, and gives every buffer's bytes. */
+export function runOn(driver, source, input, options = {}) {
+  const { wgsl, reflection } = compileWgsl(source, options)
+  return dispatch(wgsl, reflection, input, driver)
+}
+
 /** The first error of a shader that compiles to SPIR-V but not to WGSL. */
 export function refusal(source, options = {}) {
   compile(source, options)

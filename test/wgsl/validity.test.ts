@@ -70,7 +70,6 @@ describeWith(['dawn'], 'what Tint would reject if it were written as it stands',
 test.each([
   [/'double'/, compute('data[0] = (double)data[1] * (double)data[2];')],
   [/64-bit integers/, compute('data[0] = (uint64_t)t << 40;')],
-  [/atomic operations on textures/, compute('InterlockedAdd(counts[uint2(t, 0)], 1);', 'RWTexture2D<uint> counts;')],
   [/both read and write.*'rg32float'/, compute('flow[uint2(t, 0)] += 1;', 'RWTexture2D<float2> flow;')],
   [/unbounded arrays/, compute('data[0] = all[t][uint2(0, 0)].x;', 'Texture2D all[];')],
   [/barrier/, compute('if (t > 3) return;\nGroupMemoryBarrierWithGroupSync();')],

@@ -9,6 +9,7 @@ export {
   type VulkanLayout,
   type VulkanVertexInput,
 } from './vulkan.ts'
+export { createAtomicTexture, type AtomicTexture } from './webgpu/atomic-texture.ts'
 export { requiredFeatures, requiredLimits } from './webgpu/device.ts'
 export { bindGroupLayoutEntries, type LayoutOverrides } from './webgpu/layout-entries.ts'
 export { createLayout, type BoundResource, type Resources, type ShaderLayout } from './webgpu/layout.ts'

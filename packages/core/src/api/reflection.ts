@@ -94,7 +94,10 @@ export interface Resource extends EffectHints {
 export interface WebgpuBinding {
   group: number
   binding: number
-  /** An array of resources is this many entries, from `binding` and from `samplerBinding` on, in row-major order. */
+  /**
+   * An array of resources is this many entries, from `binding` and from `samplerBinding` on, in row-major order. An
+   * unbounded one has those up to the highest that the shader can index.
+   */
   count?: number
   buffer?: { type: 'uniform' | 'storage' | 'read-only-storage'; minBindingSize: number }
   sampler?: { type: 'filtering' | 'non-filtering' | 'comparison' }
@@ -109,6 +112,11 @@ export interface WebgpuBinding {
     format: string
     viewDimension: WebgpuViewDimension
   }
+  /**
+   * A texture that has atomic operations is a `buffer`. It starts with four `u32`s: the width, the height, the depth or
+   * the layers, and the texels from one row to the next. The texels follow, in this format.
+   */
+  atomicTexture?: { format: string; viewDimension: WebgpuViewDimension }
   /** A combined image sampler is two entries: `texture` at `binding`, and `sampler` here. */
   samplerBinding?: number
   /** The WGSL's variables, where the shader uses them. An array has one for each element, or `null`. */

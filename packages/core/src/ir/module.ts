@@ -144,8 +144,8 @@ export interface Resource {
   readonly name: string
   /** Of one element. A ray query is a resource with no binding, private to the invocation. */
   readonly type: HandleType
-  /** The lengths of its array dimensions, outermost first; 0 is unbounded. */
-  readonly dimensions: readonly number[]
+  /** The lengths of its array dimensions, outermost first; 0 is unbounded, until a back end finds it a length. */
+  dimensions: readonly number[]
   /** For a buffer. */
   readonly bufferKind: 'uniform' | 'storage' | 'pushConstant' | 'shaderRecord' | undefined
   readonly isWritable: boolean

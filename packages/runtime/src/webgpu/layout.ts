@@ -49,14 +49,18 @@ function bind(
   const { count } = webgpu!
   if (count) {
     const elements = given as Element[]
-    given = (elements.length === count && elements[index]) || fail(`${name} takes an array of ${count}`)
+    // Another stage may need more of an unbounded array.
+    const fits = elements.length === count || declaration.count === 'unbounded'
+    given = (fits && elements[index]) || fail(`${name} takes an array of ${count}`)
   }
   if (kind === 'combinedImageSampler') {
     given = (given as Element[])[entry.sampler ? 1 : 0] ?? fail(`${name} takes [texture, sampler]`)
   }
   // Older browsers take neither a bare buffer nor a bare texture.
   if ((given as GPUBuffer).mapState) given = { buffer: given as GPUBuffer }
-  if ((given as GPUTexture).format) given = viewOf(given as GPUTexture, entry)
+  if ((given as GPUTexture).format) {
+    given = webgpu!.atomicTexture ? fail(`${name} needs createAtomicTexture`) : viewOf(given as GPUTexture, entry)
+  }
   return { binding: entry.binding, resource: given as GPUBindingResource }
 }
 

@@ -5,6 +5,7 @@ import { applyIdioms } from '../text/idioms.ts'
 import { inlineEntryFunction } from '../text/inline-entry.ts'
 import { chooseElements } from '../text/resource-arrays.ts'
 import { removeTemporaries } from '../text/temporaries.ts'
+import { sizeUnboundedArrays } from '../text/unbounded-arrays.ts'
 import { zeroUnreadInputs } from '../text/unread-inputs.ts'
 import { dropResources } from '../text/unused-resources.ts'
 import { joinLeaves } from '../text/whole-values.ts'
@@ -14,6 +15,7 @@ import { deviceLimits } from './device-limits.ts'
 import { printModule } from './print/index.ts'
 import { makeBarriersUniform } from './raise/barriers.ts'
 import { deferNonFiniteInitializers, guardConstantExpressions } from './raise/constant-expressions.ts'
+import { replaceMissingTypes } from './raise/missing-types.ts'
 import { raiseOperations } from './raise/operations.ts'
 import { returnSourceStruct } from './raise/result-struct.ts'
 import { saturateIdiom } from './raise/saturate.ts'
@@ -21,7 +23,7 @@ import { isCoreInput } from './raise/stage-builtins.ts'
 import { bindStageVariables } from './raise/stage-variables.ts'
 import { declareHandles } from './raise/textures.ts'
 import { declareUnusedOverrides } from './raise/unused-overrides.ts'
-import { checkStage, checkSupport } from './support.ts'
+import { checkStage, checkSupport, refuseScalar } from './support.ts'
 import { Target } from './target.ts'
 import { variableNames } from './variable-names.ts'
 
@@ -34,6 +36,7 @@ export const wgslBackEnd: BackEnd = {
     declareUnusedOverrides(module, reflection.specConstants)
     const target = new Target(module, reporter)
     const isEmbedded = options.embedded === true && module.stage !== 'compute'
+    if (!isEmbedded) sizeUnboundedArrays(module, reflection)
     raiseModule(target, isEmbedded ? () => embedStage(target, '.value') : undefined)
     const { text, names } = printModule(target)
     for (const [{ point }, entry] of target.bindings) {
@@ -59,7 +62,9 @@ export function raiseModule(target: Target, embed: (() => void) | undefined): vo
   removeTemporaries(target)
   zeroUnreadInputs(target, (builtin) => isCoreInput(module.stage, builtin), isEmbedded)
   removeDeadCode(module, 'values')
-  checkSupport(target)
+  const missingScalars = checkSupport(target)
+  // An engine declares the buffers of an embedded stage, with no types but WGSL's.
+  if (isEmbedded) for (const [scalar, at] of missingScalars) refuseScalar(target, scalar, at)
 
   // From what the IR can say to what WGSL can.
   deferNonFiniteInitializers(target)
@@ -67,6 +72,7 @@ export function raiseModule(target: Target, embed: (() => void) | undefined): vo
   embed?.()
   if (chooseElements(target)) removeDeadCode(module, 'values')
   raiseMemory(target, raiseTexelBuffers(target))
+  if (missingScalars.size > 0) replaceMissingTypes(target)
   raiseOperations(target, declareHandles(target))
   if (!isEmbedded) bindStageVariables(target)
 

@@ -3,7 +3,7 @@ import { type Position, WHOLE_FILE } from '../../diagnostics/span.ts'
 import { type Instruction, type IrFunction, type Resource, Space, type SpecConstant } from '../../ir/module.ts'
 import { Op, standsInNoBlock } from '../../ir/ops.ts'
 import { walkModule } from '../../ir/rewrite.ts'
-import type { ScalarType, Type } from '../../ir/types.ts'
+import { scalarOf, type ScalarType, type Type } from '../../ir/types.ts'
 import { checkForBrowsers, missingInBrowsers, stageName } from '../text/support.ts'
 import type { Target } from './target.ts'
 
@@ -13,8 +13,18 @@ const MOST_ELEMENTS = 65_535
 const MOST_THREADS = 2 ** 32 - 1
 export const HIGHEST_OVERRIDE_ID = 65_535
 
+interface Checked {
+  readonly types: Set<Type>
+  readonly missingScalars: Map<ScalarType, Position>
+}
+
 export function isWgslScalar(type: ScalarType): boolean {
   return type.bits !== 64 && (type.bits !== 16 || type.class === 'float')
+}
+
+export function refuseScalar(target: Target, type: ScalarType, at: Position): never {
+  if (type.class === 'float') return target.refuse("'double'", at, "cast it to 'float' first")
+  return target.refuse(`${type.bits}-bit integers ('${type.class}${type.bits}_t')`, at, `use '${type.class}'`)
 }
 
 export function checkStage(target: Target): void {
@@ -26,9 +36,10 @@ export function checkStage(target: Target): void {
   target.refuse(`${stageName(stage)} shaders`, entry.at)
 }
 
-export function checkSupport(target: Target): void {
+/** Gives the scalars in use that WGSL lacks, each with where it first is. */
+export function checkSupport(target: Target): Map<ScalarType, Position> {
   const { module } = target
-  const checked = new Set<Type>()
+  const checked: Checked = { types: new Set(), missingScalars: new Map() }
   walkModule(module, (instruction) => {
     const at = instruction.at === WHOLE_FILE ? module.entry.at : instruction.at
     checkOperation(target, instruction, at)
@@ -41,7 +52,9 @@ export function checkSupport(target: Target): void {
   })
   for (const each of module.functions) checkSignature(target, each, checked)
   for (const { pointer, binding } of module.globals) {
-    if (binding !== undefined && binding.builtin === undefined) checkType(target, pointer.type, pointer.at, checked)
+    if (binding === undefined || binding.builtin !== undefined) continue
+    checkType(target, pointer.type, pointer.at, checked)
+    if (scalarOf(pointer.type).bits === 64) refuseScalar(target, scalarOf(pointer.type), pointer.at)
   }
   checkSpecConstants(target, checked)
   if (module.preciseAt !== undefined) {
@@ -52,6 +65,7 @@ export function checkSupport(target: Target): void {
     const message = "the WGSL ignores 'earlydepthstencil': in WebGPU, a hidden fragment may still write to resources"
     target.reporter.warn('ignored-attribute', message, module.entry.at)
   }
+  return checked.missingScalars
 }
 
 function checkOperation(target: Target, instruction: Instruction, at: Position): void {
@@ -81,14 +95,13 @@ function checkResource(target: Target, resource: Resource, at: Position): void {
   if (missing !== undefined) target.refuse(`${missing}, which '${resource.name}' needs`, at)
 }
 
-function checkType(target: Target, type: Type, at: Position, checked: Set<Type>): void {
-  if (checked.has(type)) return
-  checked.add(type)
+function checkType(target: Target, type: Type, at: Position, checked: Checked): void {
+  if (checked.types.has(type)) return
+  checked.types.add(type)
   switch (type.kind) {
     case 'scalar':
-      if (isWgslScalar(type)) return
-      if (type.class === 'float') target.refuse("'double'", at, "use 'float'")
-      return target.refuse(`${type.bits}-bit integers ('${type.class}${type.bits}_t')`, at, `use '${type.class}'`)
+      if (!isWgslScalar(type)) checked.missingScalars.set(type, at)
+      return
     case 'array':
       if (type.length > MOST_ELEMENTS)
         target.refuse(`arrays of more than ${MOST_ELEMENTS} elements`, at, 'use a buffer')
@@ -102,17 +115,18 @@ function checkType(target: Target, type: Type, at: Position, checked: Set<Type>)
   }
 }
 
-function checkSignature(target: Target, { parameters, returnType, at }: IrFunction, checked: Set<Type>): void {
+function checkSignature(target: Target, { parameters, returnType, at }: IrFunction, checked: Checked): void {
   if (parameters.length > MOST_PARAMETERS) target.refuse(`functions of more than ${MOST_PARAMETERS} parameters`, at)
   for (const { type } of parameters) checkType(target, type, at, checked)
   checkType(target, returnType, at, checked)
 }
 
-function checkSpecConstants(target: Target, checked: Set<Type>): void {
+function checkSpecConstants(target: Target, checked: Checked): void {
   const ids = new Set<number>()
   for (const { name, type, data, at } of target.module.specConstants) {
     const { specId, defaultValue } = data as SpecConstant
     checkType(target, type, at, checked)
+    if (scalarOf(type).bits === 64) refuseScalar(target, scalarOf(type), at)
     if (specId > HIGHEST_OVERRIDE_ID) target.refuse(`constant ids above ${HIGHEST_OVERRIDE_ID}`, at)
     if (ids.has(specId)) target.fail(`'${name}' repeats the constant id ${specId}, which WebGPU forbids`, at)
     if (!Number.isFinite(defaultValue)) target.refuse('infinite or NaN specialization constants', at)

@@ -94,7 +94,7 @@ export function halfBits(type: Type): Helper {
 }
 
 /** In text, a step that has a variable has a line of its own. The SPIR-V writer does away with the variable. */
-function named(builder: Builder, name: string, value: Instruction): Instruction {
+export function named(builder: Builder, name: string, value: Instruction): Instruction {
   const variable = builder.variable(value.type, name)
   builder.store(variable, value)
   return builder.load(variable)

@@ -1,6 +1,6 @@
 import type { Instruction } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
-import { F16, scalarOf, type StructMember, type Type, U32, vectorOf } from '../../../ir/types.ts'
+import { F16, scalarOf, type StructMember, type Type, U16, U32, vectorOf } from '../../../ir/types.ts'
 import type { TextTarget } from '../target.ts'
 import { BufferPlace } from './places.ts'
 
@@ -60,16 +60,47 @@ export class RawPlace extends BufferPlace {
   override load(): Instruction {
     const { type, target } = this
     if (type.kind !== 'scalar') return this.loadWithinRow() ?? super.load()
-    if (type !== F16) return target.builder.bitcast(this.word().load(), type)
-    const halves = target.builder.bitcast(this.word().load(), vectorOf(F16, 2))
-    return target.builder.emit(Op.ExtractDynamic, type, [halves, this.indexWithin(4, 2)])
+    const { builder } = target
+    const word = this.word().load()
+    if (type.bits === 32) return builder.bitcast(word, type)
+    if (type.bits === 64) return builder.bitcast(builder.vector([word, this.nextWord().load()]), type)
+    if (type !== F16) return builder.convert(builder.binary(Op.ShiftRight, word, this.shiftInWord()), type)
+    return builder.emit(Op.ExtractDynamic, type, [builder.bitcast(word, vectorOf(F16, 2)), this.indexWithin(4, 2)])
   }
 
   override store(value: Instruction): void {
     const { type, target } = this
     if (type.kind !== 'scalar') return super.store(value)
-    if (type === F16) target.refuse('way to write a 16-bit value in a buffer of this layout', target.builder.at)
-    this.word().store(target.builder.bitcast(value, U32))
+    const { builder } = target
+    if (type.bits === 16) return this.storeHalfWord(value)
+    const words = builder.bitcast(value, vectorOf(U32, type.bits / 32))
+    this.word().store(builder.extract(words, 0))
+    if (type.bits === 64) this.nextWord().store(builder.extract(words, 1))
+  }
+
+  /** Another thread may be writing the other half, so the words are atomic. */
+  private storeHalfWord(value: Instruction): void {
+    const { target } = this
+    const { builder } = target
+    const { constants } = builder
+    const bits =
+      value.type === F16
+        ? builder.bitcast(builder.vector([value, constants.scalar(F16, 0)]), U32)
+        : builder.convert(builder.convert(value, U16), U32)
+    const shift = this.shiftInWord()
+    const otherHalf = builder.unary(Op.Not, builder.binary(Op.ShiftLeft, constants.uint(0xffff), shift))
+    const pointer = this.pointer()
+    target.call(Op.Atomic, 'atomicAnd', U32, [pointer, otherHalf])
+    target.call(Op.Atomic, 'atomicOr', U32, [pointer, builder.binary(Op.ShiftLeft, bits, shift)])
+  }
+
+  private shiftInWord(): Instruction {
+    const { builder } = this.target
+    return builder.binary(Op.Multiply, this.indexWithin(4, 2), builder.constants.uint(16))
+  }
+
+  private nextWord(): BufferPlace {
+    return new RawPlace(this.target, U32, this.words, { ...this.address, offset: this.address.offset + 4 }).word()
   }
 
   /** A vector that lies within one `vec4u` needs only one load. */

@@ -23,7 +23,8 @@ export function raiseAtomic(target: Target, { operands, data, at }: Instruction,
   const scalar = scalarOf(place.type)
   const held = place instanceof RawPlace ? U32 : atomicScalar(scalar)
   const movesBits = operation === 'exchange' || operation === 'compareExchange'
-  if (scalar.bits !== 32 || (scalar.class === 'float' && !movesBits)) target.refuse('atomic arithmetic on floats', at)
+  if (scalar.bits !== 32) target.refuse(`${scalar.bits}-bit atomic operations`, at)
+  if (scalar.class === 'float' && !movesBits) target.refuse('atomic arithmetic on floats', at)
   if (held !== scalar && (operation === 'min' || operation === 'max')) {
     target.refuse('signed atomic minimum or maximum in a buffer of this layout', at)
   }

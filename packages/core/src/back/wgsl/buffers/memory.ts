@@ -3,14 +3,15 @@ import type { WebgpuBinding } from '../../../api/reflection.ts'
 import { type Instruction, type Resource, Space } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { rewriteModule, walkModule } from '../../../ir/rewrite.ts'
-import { type ArrayType, type StructType, type Type, U32, vectorOf } from '../../../ir/types.ts'
+import { type ArrayType, scalarOf, type StructType, type Type, U32, vectorOf } from '../../../ir/types.ts'
 import { rootOf } from '../../../ir/walk.ts'
+import { isBufferAccess } from '../../../passes/guards/range-tests.ts'
 import { bufferVariableName } from '../../text/memory/buffer-names.ts'
 import { type BufferPlace, placeOf, UnwrappedBlock } from '../../text/memory/places.ts'
 import { RawPlace } from '../../text/memory/raw-place.ts'
 import { extentOf, type Shape } from '../../text/memory/shape.ts'
 import { declareElements, elementIndex } from '../../text/resource-arrays.ts'
-import { missingForResource } from '../support.ts'
+import { isWgslScalar, missingForResource } from '../support.ts'
 import type { Target } from '../target.ts'
 import { raiseAtomic } from './atomics.ts'
 import { type AtomicPaths, Shapes } from './shapes.ts'
@@ -25,9 +26,13 @@ interface Usage {
   readonly used: Set<Memory>
   readonly written: Set<Memory>
   readonly atomics: Map<Memory, AtomicPaths>
+  /** Buffers in which a scalar that WGSL lacks is reached. */
+  readonly raw: Set<Memory>
+  /** Buffers in which a 16-bit scalar is written. */
+  readonly halfWritten: Set<Memory>
 }
 
-/** `texelBlocks` has the block that stands for each texel buffer. */
+/** `texelBlocks` has the block that stands for each texel buffer, and each texture that has atomic operations. */
 export function raiseMemory(target: Target, texelBlocks: Map<Resource, StructType>): void {
   const { module, builder } = target
   const usage = findUsage(target)
@@ -79,7 +84,13 @@ function memoryOf(root: Instruction): Memory {
 }
 
 function findUsage(target: Target): Usage {
-  const usage: Usage = { used: new Set(), written: new Set(), atomics: new Map() }
+  const usage: Usage = {
+    used: new Set(),
+    written: new Set(),
+    atomics: new Map(),
+    raw: new Set(),
+    halfWritten: new Set(),
+  }
   function pathsAt(pointer: Instruction): AtomicPaths {
     if (pointer.op !== Op.Access) {
       const paths = childOf(usage.atomics, memoryOf(pointer))
@@ -92,6 +103,11 @@ function findUsage(target: Target): Usage {
   walkModule(target.module, (instruction) => {
     const { op, operands, at } = instruction
     if (op === Op.Contents || op === Op.Counter || op === Op.ArrayLength) usage.used.add(memoryOf(instruction))
+    if (isBufferAccess(instruction)) {
+      const scalar = scalarOf(operands[0].type)
+      if (!isWgslScalar(scalar)) usage.raw.add(memoryOf(rootOf(operands[0])))
+      if (scalar.bits === 16 && op === Op.Store) usage.halfWritten.add(memoryOf(rootOf(operands[0])))
+    }
     if (op !== Op.Atomic && op !== Op.Store) return
     const root = rootOf(operands[0])
     const { space } = root
@@ -129,8 +145,9 @@ function declareBuffer(
   // A vertex shader must have it read-only, so a fragment shader that only reads it does too, and they can share it.
   const isWritable = resource.isWritable && (target.module.stage === 'compute' || usage.written.has(resource))
   const atomics = usage.atomics.get(resource)
-  const natural = shapes.ofBlock(block, isUniform, atomics)
-  const shape = natural ?? rawWords(target, shapes, block, isUniform, atomics !== undefined)
+  const natural = usage.raw.has(resource) ? undefined : shapes.ofBlock(block, isUniform, atomics)
+  const hasAtomicWords = atomics !== undefined || usage.halfWritten.has(resource)
+  const shape = natural ?? rawWords(target, shapes, block, isUniform, hasAtomicWords)
 
   const storageType = isWritable ? 'storage' : 'read-only-storage'
   const buffer: WebgpuBinding['buffer'] = { type: isUniform ? 'uniform' : storageType, minBindingSize: shape.size }

@@ -3,8 +3,9 @@ import { type Instruction, type Resource, Space } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import type { ImageAccess } from '../../../ir/payloads.ts'
 import { rewriteModule } from '../../../ir/rewrite.ts'
-import { plainMember, scalarOf, type StructType, U32, vectorOf, widthOf } from '../../../ir/types.ts'
+import { type ImageType, plainMember, scalarOf, type StructType, U32, vectorOf, widthOf } from '../../../ir/types.ts'
 import type { Target } from '../target.ts'
+import { findAtomicImages, texelIndex, textureSize, withHeader } from './atomic-textures.ts'
 import { type Encoding, PackedTexels, type TexelFormat } from './packed-texels.ts'
 
 function texelFormatOf({ format }: Resource): TexelFormat | undefined {
@@ -19,27 +20,27 @@ export function isTexelBuffer({ type }: Resource): boolean {
   return type.kind === 'image' && type.dimension === 'buffer'
 }
 
-/** Gives the block that stands for each texel buffer. */
+/** Gives the block that stands for each texel buffer, and for each texture that has atomic operations. */
 export function raiseTexelBuffers(target: Target): Map<Resource, StructType> {
   const { module, builder } = target
   const blocks = new Map<Resource, StructType>()
-  const buffers = module.resources.filter(isTexelBuffer)
-  if (buffers.length === 0) return blocks
+  const buffers = new Set([...module.resources.filter(isTexelBuffer), ...findAtomicImages(module)])
+  if (buffers.size === 0) return blocks
   for (const resource of buffers) {
     const format = texelFormatOf(resource)
     if (format === undefined || resource.type.kind !== 'image') continue
     const element = format.bits === 32 ? vectorOf(resource.type.texel, format.channels) : U32
-    const texels = module.types.array(element, 0, widthOf(element) * 4)
-    blocks.set(resource, module.types.struct(`${resource.name}_texels`, [plainMember('texels', texels)], true))
+    const texels = plainMember('texels', module.types.array(element, 0, widthOf(element) * 4))
+    const members = isTexelBuffer(resource) ? [texels] : withHeader(texels)
+    blocks.set(resource, module.types.struct(`${resource.name}_texels`, members, true))
   }
 
   rewriteModule(builder, (instruction) => {
     const handle = instruction.operands.at(0)
-    if (handle?.op !== Op.Resource || !isTexelBuffer(handle.data as Resource)) return undefined
+    if (handle?.op !== Op.Resource || !buffers.has(handle.data as Resource)) return undefined
     const { name, format } = handle.data as Resource
     const block = blocks.get(handle.data as Resource)
-    if (block === undefined)
-      target.refuse(`typed buffers of the format '${format}', which '${name}' needs`, instruction.at)
+    if (block === undefined) target.refuse(`buffers of the format '${format}', which '${name}' needs`, instruction.at)
     return accessTexel(target, instruction, block, texelFormatOf(handle.data as Resource)!)
   })
   return blocks
@@ -55,13 +56,18 @@ function accessTexel(
   const { constants } = builder
   const { channels } = format
   const packed = format.bits < 32 ? new PackedTexels(target, format) : undefined
+  const image = operands[0].type as ImageType
+  const isTexture = image.dimension !== 'buffer'
+  const contents = builder.pointer(Op.Contents, block, [operands[0]], Space.Buffer)
   if (op === Op.ImageSize) {
+    if (isTexture) return textureSize(builder, contents, image, type)
     const length = builder.append(Op.ArrayLength, U32, [operands[0]])
     return packed?.count(length) ?? length
   }
   const roles = op === Op.ImageAtomic ? ['image', 'coordinate'] : (data as ImageAccess).roles
-  const texels = builder.access(builder.pointer(Op.Contents, block, [operands[0]], Space.Buffer), constants.uint(0))
-  const index = operands[roles.indexOf('coordinate')]
+  const texels = builder.access(contents, constants.uint(block.members.length - 1))
+  const coordinate = operands[roles.indexOf('coordinate')]
+  const index = isTexture ? texelIndex(builder, contents, coordinate) : coordinate
 
   if (op === Op.ImageAtomic) {
     if (packed !== undefined) target.refuse(`atomic operations on ${format.bits}-bit channels`, at)

@@ -52,6 +52,12 @@ export function declareHandles(target: Target): Handles {
     const { webgpu } = resource.point
     if (type.kind === 'buffer' || isTexelBuffer(resource)) continue
     if (webgpu === undefined || missingForResource(resource) !== undefined) continue
+    const asBuffer = target.bindings.get(resource)
+    if (asBuffer !== undefined && type.kind === 'image') {
+      const format = storageFormat(resource.format, type.texel)!.name
+      asBuffer.atomicTexture = { format, viewDimension: viewDimensionOf(type) }
+      continue
+    }
     const usage = usages.get(resource)
     const entry: WebgpuBinding = { group: webgpu.group, binding: webgpu.binding }
     const declare = (name: string, handleType: Type, binding: number, typeName: string): Instruction[] =>
@@ -88,7 +94,6 @@ function findUsages(target: Target): Map<Resource, Usage> {
 
   walkModule(target.module, ({ op, operands, data, at }) => {
     if (!isImageOperation(op)) return
-    if (op === Op.ImageAtomic) target.refuse('atomic operations on textures', at, "use an 'RWStructuredBuffer'")
     const texture = usageOf(operands[0])
     if (op === Op.ImageRead) texture.read ??= at
     if (op === Op.ImageWrite) texture.written ??= at

@@ -1,7 +1,8 @@
 /**
- * WGSL's uniformity analysis, with one distinction more. It rejects a barrier under any condition that was read from
+ * WGSL's uniformity analysis, with two distinctions more. It rejects a barrier under any condition that was read from
  * writable memory, though all threads that read one address between barriers see one value. Those conditions are only
  * `Unproven`, and can be repaired; a condition that comes from a thread's own identity is `Divergent`, and cannot.
+ * A value that is `Offset` has a thread's place in the group added to it, which may yet drop out.
  */
 import {
   type Block,
@@ -13,17 +14,23 @@ import {
   Space,
 } from '../../../ir/module.ts'
 import { isControlFlow, Op } from '../../../ir/ops.ts'
+import type { SubgroupOperation } from '../../../ir/payloads.ts'
 import { forEachInstruction, rootOf } from '../../../ir/walk.ts'
 import { type BarrierControl, Holds } from './barrier-control.ts'
 import { inputsNeedingCopies } from './stage-variables.ts'
+import { THREAD_IDS, ThreadOffsets } from './thread-offsets.ts'
 
 export enum Uniformity {
   Uniform,
   Unproven,
+  Offset,
   Divergent,
 }
 
 const UNIFORM_BUILTINS = ['WorkgroupId', 'NumWorkgroups', 'SubgroupSize', 'NumSubgroups']
+/** These give the lanes of a wave one result. The first give all waves one, where all threads give them one value. */
+const WAVE_CHOICES = ['all', 'any', 'allEqual', 'first', 'min', 'max', 'and', 'or']
+const WAVE_TOTALS = ['ballot', 'add', 'multiply', 'xor']
 
 /** The uniformity of each local variable, or `undefined` where control cannot be. */
 type State = Uint8Array | undefined
@@ -77,7 +84,9 @@ class Analysis {
   round = 0
   hasGrown = false
   private readonly barriers: BarrierControl
-  private readonly groupSize: readonly number[] | undefined
+  private readonly offsets: ThreadOffsets
+  /** Under a condition which says that the group is one wave. */
+  private isOneWave = false
   /** Of each value; for a pointer, of its indices. */
   private readonly levels: Uint8Array
   /** Of all that is stored to each private variable. */
@@ -87,7 +96,7 @@ class Analysis {
 
   constructor(module: Module, barriers: BarrierControl) {
     this.barriers = barriers
-    this.groupSize = module.workgroupSize
+    this.offsets = new ThreadOffsets(module)
     this.levels = new Uint8Array(module.bound)
     this.copiedInputs = inputsNeedingCopies(module)
     for (const each of module.functions) this.activations.set(each, new Map())
@@ -95,7 +104,7 @@ class Analysis {
 
   activate(callee: IrFunction, inputs: Uniformity[], control: Uniformity): Activation {
     const known = this.activations.get(callee)!
-    const key = `${control}${inputs.join('')}`
+    const key = `${this.isOneWave}${control}${inputs.join('')}`
     let activation = known.get(key)
     if (activation === undefined) {
       activation = { round: 0, result: control, exit: undefined, slots: numberVariables(callee), backEdges: new Map() }
@@ -121,8 +130,14 @@ class Analysis {
       let level = Uniformity.Uniform
       for (const operand of instruction.operands) level = Math.max(level, this.levels[operand.id])
       if (isControlFlow(instruction.op)) this.steer(instruction, level, flow)
-      else this.levels[instruction.id] = this.evaluate(instruction, level, flow, flow.state)
+      else this.levels[instruction.id] = this.settle(instruction, this.evaluate(instruction, level, flow, flow.state))
     }
+  }
+
+  private settle(instruction: Instruction, level: Uniformity): Uniformity {
+    if (level !== Uniformity.Offset) return level
+    if (this.offsets.cancels(instruction)) return Uniformity.Unproven
+    return this.offsets.carries(instruction) ? level : Uniformity.Divergent
   }
 
   private evaluate(instruction: Instruction, level: Uniformity, flow: Flow, state: Uint8Array): Uniformity {
@@ -140,26 +155,24 @@ class Analysis {
         return level
       case Op.Call:
         return this.call(instruction, flow, state)
-      case Op.Extract:
-        return this.isFlatAxis(instruction) ? Uniformity.Unproven : level
       case Op.ImageRead:
         return Math.max(level, Uniformity.Unproven)
       case Op.Atomic:
       case Op.ImageAtomic:
-      case Op.Subgroup:
         return Uniformity.Divergent
+      case Op.Subgroup:
+        return this.ofWave(instruction.data as SubgroupOperation, level)
       default:
         return level
     }
   }
 
-  /** A component of a thread id, along an axis where the group is one thread wide. */
-  private isFlatAxis({ operands: [vector], data }: Instruction): boolean {
-    const source = vector.op === Op.Load ? vector.operands[0] : undefined
-    const builtin = source?.op === Op.Global ? (source.data as Global).binding?.builtin : undefined
-    return (
-      (builtin === 'GlobalInvocationId' || builtin === 'LocalInvocationId') && this.groupSize?.[data as number] === 1
-    )
+  private ofWave({ name, isPrefix }: SubgroupOperation, operands: Uniformity): Uniformity {
+    if (isPrefix) return Uniformity.Divergent
+    const isChoice = WAVE_CHOICES.includes(name)
+    if (this.isOneWave && (isChoice || WAVE_TOTALS.includes(name))) return Uniformity.Unproven
+    const followsOperand = isChoice || name === 'ballotCount'
+    return followsOperand && operands <= Uniformity.Unproven ? Uniformity.Unproven : Uniformity.Divergent
   }
 
   private ofMemory(root: Instruction): Uniformity {
@@ -170,6 +183,7 @@ class Analysis {
     if (root.space !== Space.Input) {
       return isConstant ? Uniformity.Uniform : (this.privateLevels.get(root) ?? Uniformity.Unproven)
     }
+    if (THREAD_IDS.includes(binding?.builtin ?? '')) return Uniformity.Offset
     if (!UNIFORM_BUILTINS.includes(binding?.builtin ?? '')) return Uniformity.Divergent
     return this.copiedInputs.has(root) ? Uniformity.Unproven : Uniformity.Uniform
   }
@@ -214,7 +228,8 @@ class Analysis {
     flow.state = undefined
   }
 
-  private controlUnder(branch: Instruction, condition: Uniformity, flow: Flow): Uniformity {
+  private controlUnder(branch: Instruction, level: Uniformity, flow: Flow): Uniformity {
+    const condition = level === Uniformity.Offset ? Uniformity.Divergent : level
     if (!this.barriers.deciding.has(branch)) return Math.max(flow.control, condition)
     this.conditions.set(branch, Math.max(condition, this.conditions.get(branch) ?? condition))
     return flow.control
@@ -227,10 +242,13 @@ class Analysis {
     let after = isSwitch && (branch.data as { defaultIndex: number }).defaultIndex < 0 ? state : undefined
     let controlAfter = inner
     if (isSwitch) flow.breaks = undefined
+    const { isOneWave } = this
     for (const block of branch.blocks) {
+      this.isOneWave ||= block === branch.blocks[0] && !isSwitch && this.offsets.provesOneWave(branch.operands[0])
       flow.state = state!.slice()
       flow.control = inner
       this.run(block, flow)
+      this.isOneWave = isOneWave
       after = join(after, flow.state)
       controlAfter = Math.max(controlAfter, flow.control)
     }

@@ -8,10 +8,19 @@ import { CLASS_SHIFTS, keyOf, Numbering } from './numbering.ts'
 
 const SAMPLER_MOVE = CLASS_SHIFTS.s
 
-/** An array that is unbounded or too long has no entries, and keeps only its first number. */
+/** An array that is too long has no entries, and keeps only its first number. An unbounded one starts with that too. */
 function webgpuSpan({ declaration }: Descriptor): number {
   const count = declaration.dimensions.reduce((product, length) => product * length, 1)
   return count >= 1 && count <= MOST_RESOURCE_ELEMENTS ? count : 1
+}
+
+function isUnbounded({ declaration }: Descriptor): boolean {
+  return declaration.dimensions[0] === 0 && !declaration.isHeapView
+}
+
+/** Each stage may find an unbounded array another length, so it has room for the most. */
+function fullSpan(descriptor: Descriptor): number {
+  return isUnbounded(descriptor) ? MOST_RESOURCE_ELEMENTS : webgpuSpan(descriptor)
 }
 
 /** Samplers give way first. Then an array does, since it would push aside several resources. */
@@ -25,7 +34,8 @@ export function assignWebgpuBindings(
   pushConstants: readonly ResourceDeclaration[],
   options: CompileOptions,
 ): void {
-  const numbering = new Numbering(webgpuSpan)
+  let spanOf = webgpuSpan
+  const numbering = new Numbering((descriptor) => spanOf(descriptor))
   const shifts = options.bindingShift ?? CLASS_SHIFTS
   const wantedBy = ({ explicit, register, set }: Descriptor): number | undefined =>
     explicit ?? (register && register.index + shiftOf(shifts, register.registerClass, set))
@@ -50,6 +60,11 @@ export function assignWebgpuBindings(
   for (const descriptor of pushConstants.map(pushConstantDescriptor)) {
     place(descriptor, numbering.takeFree(descriptor, PUSH_CONSTANT_BINDING))
   }
+  // Unbounded arrays take their room last, so that they push nothing aside.
+  spanOf = fullSpan
+  for (const descriptor of descriptors.filter(isUnbounded)) {
+    place(descriptor, numbering.takeFree(descriptor, descriptor.point.webgpu!.binding))
+  }
 }
 
 export function pushConstantDescriptor(declaration: ResourceDeclaration): Descriptor {
@@ -70,7 +85,7 @@ export function pushConstantDescriptor(declaration: ResourceDeclaration): Descri
 export function webgpuNumbersOf(descriptor: Descriptor): number[] {
   const { group, binding, samplerBinding } = descriptor.point.webgpu!
   const runOf = (first: number): number[] =>
-    Array.from({ length: webgpuSpan(descriptor) }, (_, i) => keyOf(group, first + i))
+    Array.from({ length: fullSpan(descriptor) }, (_, i) => keyOf(group, first + i))
   return [...new Set([binding, samplerBinding])].flatMap(runOf)
 }
 
