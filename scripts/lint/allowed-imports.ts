@@ -73,6 +73,7 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
   'host/index.ts': { folders: ['host/files', 'host/cache', 'host/text', 'host/module'] },
 
   cli: { folders: ['package.json'], packages: ON_THE_HOST },
+  'language-server': { folders: [] },
   unplugin: { folders: [], packages: [...ON_THE_HOST, 'unplugin'], types: BUNDLERS },
   'vite-plugin': {
     folders: [],

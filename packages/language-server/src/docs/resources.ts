@@ -49,8 +49,10 @@ const ATOMICS = {
 
 const FLOAT_ATOMICS = {
   InterlockedExchangeFloat: '`InterlockedExchange`, on a `float` at a byte offset.',
-  InterlockedCompareExchangeFloatBitwise: '`InterlockedCompareExchange`, on the bits of a `float`. Only byte buffers support it.',
-  InterlockedCompareStoreFloatBitwise: '`InterlockedCompareStore`, on the bits of a `float`. Only byte buffers support it.',
+  InterlockedCompareExchangeFloatBitwise:
+    '`InterlockedCompareExchange`, on the bits of a `float`. Only byte buffers support it.',
+  InterlockedCompareStoreFloatBitwise:
+    '`InterlockedCompareStore`, on the bits of a `float`. Only byte buffers support it.',
 }
 
 const LEGACY_SHAPES = { '1D': 'a 1D texture', '2D': 'a 2D texture', '3D': 'a 3D texture', CUBE: 'a cube map' }
@@ -76,7 +78,8 @@ export function resourceDocs(): Record<string, string> {
     docs[`Store${count}`] = `Writes ${count} words at a byte offset, which must be a multiple of 4.`
   }
   for (const name of Object.keys(ATOMICS)) {
-    docs[`${name}64`] = `\`${name}\`, on 64 bits at a byte offset. Not supported: use a \`RWStructuredBuffer<uint64_t>\`.`
+    docs[`${name}64`] =
+      `\`${name}\`, on 64 bits at a byte offset. Not supported: use a \`RWStructuredBuffer<uint64_t>\`.`
   }
   for (const [shape, texture] of Object.entries(LEGACY_SHAPES)) {
     for (const [suffix, how] of Object.entries(LEGACY_VARIANTS)) {
