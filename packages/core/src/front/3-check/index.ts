@@ -8,7 +8,7 @@ import { checkEntryBodies, checkPendingBodies } from './declarations/bodies.ts'
 import { checkDeclarations } from './declarations/declarations.ts'
 import { evaluateDefaults } from './declarations/defaults.ts'
 import { plainValueOf } from './expressions/plain-values.ts'
-import type { ConstantEvaluator, FunctionDefinition, Program } from './tree.ts'
+import type { ConstantEvaluator, Expression, FunctionDefinition, Program } from './tree.ts'
 
 /**
  * Turns the syntax tree into the typed tree, or throws with every fault that it found. Of the functions in included
@@ -36,6 +36,6 @@ export function check(
   evaluateDefaults(checker)
   analyzeCalls(checker)
   reporter.failIfErrors()
-  checker.program.plainValueOf = (expression) => plainValueOf(checker, expression)
-  return checker.program
+  // Not `program.plainValueOf = …`, which would keep every compile in memory: see "Memory" in docs/architecture.md.
+  return Object.assign(checker.program, { plainValueOf: (expression: Expression) => plainValueOf(checker, expression) })
 }
