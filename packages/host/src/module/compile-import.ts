@@ -197,7 +197,7 @@ export class ImportCompiler {
       fileName: shader.fileName,
       resolveInclude,
       scannedSources,
-      scope: settings.scope,
+      scope: JSON.stringify([settings.scope, options.defines]),
     })
     this.warn(warnings)
     return { file: { entryPoints: [], defaultEntryPoint: undefined, techniques: [], functions }, keywordSets }

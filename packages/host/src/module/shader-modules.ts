@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import { CompileError, type Diagnostic } from '@unplugin-hlsl/core/api'
 import { DiskStore } from '../cache/disk-store.ts'
 import type { ShaderOutput } from '../cache/entry.ts'
+import { portablePath } from '../cache/include-trace.ts'
 import { ShaderCache } from '../cache/shader-cache.ts'
 import { fileDiagnostic } from '../files/file-diagnostic.ts'
 import { IncludeDirs } from '../files/include-dirs.ts'
@@ -78,6 +79,7 @@ export class ShaderModules {
     try {
       const { compileOptions, includeDirs, engine, key } = this.settings.under(configPath)
       const importSettings = applyQuery(compileOptions, request, engine)
+      if (importSettings.functions) importSettings.scope = `${portablePath(request.file, this.root)}?${request.query}`
       const settings = key + request.query
       files = new ShaderFiles(request.file, includeDirs, source, snapshot, rules)
       let output = this.cache.find(files, settings)

@@ -77,16 +77,23 @@ export class TextureSlot {
   }
 
   private checked(given: unknown): Texture {
-    const { resource, dimension, component, use } = this.entry
-    const texture = given as Texture
-    const refuse = (wanted: string): never => fail(`${resource} takes ${wanted} (${this.input.declaration.type})`)
-    if ((given as { isNode?: boolean }).isNode) refuse('a texture node: wrap this one in convertToTexture()')
-    if (!texture.isTexture || dimensionOf(texture) !== dimension) refuse(CLASSES[dimension])
-    if (componentOf(texture) !== component) refuse(`a texture of ${component} texels`)
-    const compares = ((texture as DepthTexture).compareFunction ?? null) !== null
-    if (use === 'compare' && !compares) refuse('a DepthTexture with a compareFunction')
-    return texture
+    const wanted = wantedInstead(this.entry, given)
+    if (wanted !== undefined) fail(`${this.entry.resource} takes ${wanted} (${this.input.declaration.type})`)
+    return given as Texture
   }
+}
+
+/** What the app should have given, unless that is what it gave. */
+export function wantedInstead(
+  { dimension, component, use }: Pick<EmbeddedTexture, 'dimension' | 'component' | 'use'>,
+  given: unknown,
+): string | undefined {
+  const texture = given as Texture
+  if ((given as { isNode?: boolean }).isNode) return 'a texture node: wrap this one in convertToTexture()'
+  if (!texture.isTexture || dimensionOf(texture) !== dimension) return CLASSES[dimension]
+  if (componentOf(texture) !== component) return `a texture of ${component} texels`
+  const compares = ((texture as DepthTexture).compareFunction ?? null) !== null
+  return use === 'compare' && !compares ? 'a DepthTexture with a compareFunction' : undefined
 }
 
 function dimensionOf(texture: Texture): EmbeddedTexture['dimension'] {
@@ -107,7 +114,7 @@ function componentOf(texture: Texture): EmbeddedTexture['component'] {
  * What was drawn has its top row at v = 0, as in Direct3D, and so has every picture in a full-screen pass. On a mesh, a
  * picture lies as three's geometries expect.
  */
-function isFlipped(texture: Texture, backend: Backend, isFullScreen: boolean): boolean {
+export function isFlipped(texture: Texture, backend: Backend, isFullScreen: boolean): boolean {
   if (isDrawnTo(texture)) return backend !== 'webgpu'
   if (!texture.flipY) return false
   // WebGL cannot flip a bitmap as it uploads it, and only the node renderer makes up for that.

@@ -11,13 +11,16 @@ export type Builder = NodeBuilder & {
   object: Object3D
   geometry: BufferGeometry
   material: Material
+  shaderStage: string
+  format(snippet: string, from: string, to: string | null): string
+  getVectorType(type: string): string
   getNodeProperties(node: Node): Record<string, unknown>
   getType(type: string): string
   getTypeFromLength(length: number, component: string): string
   getTypeLength(type: string): number
   getVaryingFromNode(node: Node, name: string, type: string, interpolation?: string, sampling?: string): NodeVarying
   getPropertyName(varying: NodeVarying): string
-  addLineFlowCode(code: string, node: Node): void
+  addLineFlowCode(code: string, node?: Node): void
   getVertexIndex(): string
   getInstanceIndex(): string
   getFrontFacing(): string

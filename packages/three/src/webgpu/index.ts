@@ -3,6 +3,7 @@ import type { Texture, TextureNode } from 'three/webgpu'
 import type { MaterialOptions, Program, Values as SharedValues } from '../shared/types.ts'
 import { HlslNodeMaterial } from './material.ts'
 
+export { type FunctionResult, toNode } from './to-node.ts'
 export type { HlslNodeMaterial, MaterialOptions, Program }
 
 /** Uniforms and resources by their HLSL names. They are exact with the option `dts`. */

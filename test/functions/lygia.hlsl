@@ -1,0 +1,2 @@
+#include "lygia/generative/snoise.hlsl"
+#include "lygia/color/space/hsv2rgb.hlsl"
