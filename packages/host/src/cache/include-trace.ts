@@ -19,6 +19,7 @@ export class IncludeTrace {
   answers = ''
   /** The shader, then its includes in order of first use. */
   readonly fileNames: string[]
+  readonly resolveInclude: IncludeResolver = this.ask.bind(this)
   private readonly numbers = new Map<string, number>()
   /** The variants of an import repeat each other's requests. */
   private readonly asked = new Map<string, IncludedFile | undefined>()
@@ -32,7 +33,7 @@ export class IncludeTrace {
     this.numbers.set(files.fileName, 0)
   }
 
-  readonly resolveInclude: IncludeResolver = (path, from, system) => {
+  private ask(path: string, from: string, system: boolean): IncludedFile | undefined {
     const key = `${system}\0${from}\0${path}`
     if (this.asked.has(key)) return this.asked.get(key)
     const file = this.files.resolveInclude(path, from, system)

@@ -41,6 +41,7 @@ export class ShaderFiles {
   readonly signposts = new Set<string>()
   /** Each included file, in order of first use, with the file that first included it. */
   readonly includers = new Map<string, string>()
+  readonly resolveInclude: IncludeResolver = this.findInclude.bind(this)
   private readonly includeDirs: IncludeDirs
   private readonly snapshot: FileSnapshot
   private readonly rules: ProjectRules
@@ -81,7 +82,7 @@ export class ShaderFiles {
     }
   }
 
-  readonly resolveInclude: IncludeResolver = (spelling, from, system) => {
+  private findInclude(spelling: string, from: string, system: boolean): IncludedFile | undefined {
     const path = spelling.replace(/\\+/g, '/')
     const open: Open = (candidate) => this.openIfAllowed(candidate, spelling, from)
     const file =

@@ -51,13 +51,19 @@ export class Namer {
   private locals: NameSet
   private readonly everLocal = new Set<string>()
   private readonly inScope: string[] = []
-  private readonly isBadGlobal = (name: string): boolean => this.belongsToLanguage(name) || this.everLocal.has(name)
-  private readonly isBadLocal = (name: string): boolean => this.belongsToLanguage(name) || this.globals.taken.has(name)
 
   constructor(vocabulary: Vocabulary) {
     this.vocabulary = vocabulary
     this.globals = new NameSet(vocabulary)
     this.locals = new NameSet(vocabulary)
+  }
+
+  private isBadGlobal(name: string): boolean {
+    return this.belongsToLanguage(name) || this.everLocal.has(name)
+  }
+
+  private isBadLocal(name: string): boolean {
+    return this.belongsToLanguage(name) || this.globals.taken.has(name)
   }
 
   private belongsToLanguage(name: string): boolean {
@@ -75,11 +81,11 @@ export class Namer {
   }
 
   global(hint: string): string {
-    return this.globals.claim(this.prefix + hint, this.isBadGlobal)
+    return this.globals.claim(this.prefix + hint, (candidate) => this.isBadGlobal(candidate))
   }
 
   local(hint: string): string {
-    const name = this.locals.claim(hint, this.isBadLocal)
+    const name = this.locals.claim(hint, (candidate) => this.isBadLocal(candidate))
     this.everLocal.add(name)
     this.inScope.push(name)
     return name
