@@ -30,6 +30,14 @@ export const ENTRIES: Entry[] = [
   { source: 'packages/core/src/inspect.ts', output: 'inspect.js', kind: 'portable', minify: true, typed: true },
   { source: 'packages/pixi/src/index.ts', output: 'pixi.js', kind: 'portable', typed: true },
   { source: 'packages/cli/src/bin.ts', output: 'hlslc.js', kind: 'node', minify: true, typed: false },
+  // The protocol's library is CommonJS. It is bundled, so that a project which only builds installs none of it.
+  asCommonJs({
+    source: 'packages/language-server/src/bin.ts',
+    output: 'language-server.js',
+    kind: 'node',
+    minify: true,
+    typed: false,
+  }),
   { source: 'packages/host/src/index.ts', output: 'host.js', kind: 'node', typed: false },
   { source: 'packages/host/src/register.ts', output: 'register.js', kind: 'node', typed: true },
   { source: 'packages/host/src/register-hooks.ts', output: 'register-hooks.js', kind: 'node', typed: false },
@@ -54,6 +62,7 @@ export const COPIED_FILES: [name: string, path: string][] = [
   // Its decoder is bundled, since loading its many modules would take as long as loading the compiler.
   ['exodus-bytes-license.txt', 'node_modules/@exodus/bytes/LICENSE'],
   ['config.schema.json', 'packages/host/src/module/config.schema.json'],
+  ['vscode-languageserver-license.txt', 'node_modules/vscode-languageserver/License.txt'],
   ['client.d.ts', 'packages/unplugin/client.d.ts'],
   ['loader.d.cts', 'packages/webpack-loader/loader.d.cts'],
 ]

@@ -56,6 +56,7 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
   'core/compiler.ts': {
     folders: [...STEPS, 'core/programs', 'core/validate-options.ts', 'core/pipeline.ts', 'core/assumed-stages.ts'],
   },
+  'core/analysis': { folders: [...STEPS, 'core/programs'] },
   'core/inspect': { folders: [...STEPS, 'core/validate-options.ts', 'core/pipeline.ts', 'core/assumed-stages.ts'] },
   'core/inspect.ts': { folders: ['core/inspect'] },
 
@@ -73,7 +74,10 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
   'host/index.ts': { folders: ['host/files', 'host/cache', 'host/text', 'host/module'] },
 
   cli: { folders: ['package.json'], packages: ON_THE_HOST },
-  'language-server': { folders: [] },
+  'language-server': {
+    folders: ['package.json'],
+    packages: [...ON_THE_HOST, 'vscode-languageserver', 'vscode-languageserver-textdocument'],
+  },
   unplugin: { folders: [], packages: [...ON_THE_HOST, 'unplugin'], types: BUNDLERS },
   'vite-plugin': {
     folders: [],

@@ -1,8 +1,10 @@
 /** What the command line and the bundlers' adapters share. */
 export { IncludeDirs } from './files/include-dirs.ts'
+export { packageFolders } from './files/include-paths.ts'
 export { PathPoller } from './files/path-poller.ts'
 export { decodeSource, readSourceIfPresent } from './files/read-source.ts'
 export { type NewFile, replaceFiles, WriteError } from './files/replace-files.ts'
+export { RecentSources } from './files/scanned-sources.ts'
 export { type FileSnapshot, type ReadGuard, ShaderFiles } from './files/shader-files.ts'
 export { SignalFile } from './files/signal-file.ts'
 export { type Dependencies, isInPackage } from './files/watch-paths.ts'
@@ -17,6 +19,8 @@ export {
   type PluginOptions,
   validatePluginOptions,
 } from './module/options.ts'
+export { projectFiles } from './module/project-files.ts'
+export { projectPaths } from './module/project-paths.ts'
 export { asksForTheFile, hideSlashes, parseRequest } from './module/query.ts'
 export { type ShaderModule, ShaderModules } from './module/shader-modules.ts'
 export { writeTypes } from './module/write-types.ts'

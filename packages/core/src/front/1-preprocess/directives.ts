@@ -22,7 +22,7 @@ export interface OpenFile {
 }
 
 // prettier-ignore
-const DIRECTIVES = [
+export const DIRECTIVES = [
   'define', 'undef', 'include', 'if', 'ifdef', 'ifndef', 'elif', 'elifdef', 'elifndef', 'else', 'endif',
   'line', 'pragma', 'error', 'warning',
 ]

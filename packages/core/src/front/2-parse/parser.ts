@@ -119,7 +119,7 @@ export class Parser {
     this.reporter.fail('limit-exceeded', `the code is nested more than ${LIMITS.nesting} levels deep`, this.at)
   }
 
-  private describePlace(): string {
+  protected describePlace(): string {
     if (this.kinds[this.at] === Token.End) return 'at the end of the file'
     return `before '${abbreviate(this.stream.spelling(this.at))}'`
   }

@@ -1,0 +1,11 @@
+/** The front end for editors, which always gives an answer. No build imports it. */
+export { withKernelMacros } from '../programs/kernels.ts'
+export { openCallAt } from './calls.ts'
+export { type Completion, completionsAt } from './completions.ts'
+export { commentOf, describe } from './describe.ts'
+export { comparePoints, type FileView, type Place, type Point } from './file-view.ts'
+export { type Fact, type Facts, interfaceFacts } from './interface-facts.ts'
+export type { Definition } from './names/regions.ts'
+export { faultOfName, firstChangedMeaning, type Identity, identityOf, occurrencesOf } from './occurrences.ts'
+export { definitionsOf, isDefinition, isSamePlace, placeOf, placeOfSpan, type Target, targetsOf } from './targets.ts'
+export { Unit } from './unit.ts'
