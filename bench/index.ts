@@ -4,6 +4,7 @@ import { cpus, totalmem } from 'node:os'
 import { formatTable, isMiss, orFailure, type Figure } from './figures.ts'
 import { cacheFigures } from './sections/cache.ts'
 import { glslangFigures } from './sections/glslang.ts'
+import { editorFigures } from './sections/editor.ts'
 import { guardFigures } from './sections/guards.ts'
 import { heapFigures } from './sections/heap.ts'
 import { libraryFigures } from './sections/library.ts'
@@ -25,6 +26,7 @@ const SECTIONS: Record<string, (workspace: Workspace) => Figure[]> = {
   limits: limitFigures,
   guards: guardFigures,
   targets: targetFigures,
+  editor: editorFigures,
 }
 
 const FILES_THAT_NPM_ALWAYS_PACKS = ['package.json', 'README.md', 'LICENSE']

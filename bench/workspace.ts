@@ -10,7 +10,7 @@ import type { Probes } from './probes/index.ts'
 
 export const SHADER_COUNT = 1_000
 
-const LINKED_PACKAGES = [...Object.keys(dependencies), 'vite', 'webgpu']
+const LINKED_PACKAGES = [...Object.keys(dependencies), 'vite', 'vscode-languageserver', 'webgpu']
 const PROBE_FILE = 'probe.js'
 const PROBE_TIMEOUT_MS = 180_000
 

@@ -1,5 +1,6 @@
 /** The program that `Workspace.probe` starts in the generated app. It prints one measurement as JSON. */
 import { timeHits } from './cache.ts'
+import { timeEdits } from './editor.ts'
 import { buildCold, buildWithGlslang } from './glslang.ts'
 import { timeKernel } from './guards.ts'
 import { sampleHeap } from './heap.ts'
@@ -15,6 +16,7 @@ const PROBES = {
   measureRefusal,
   memoryOfWorkload,
   sampleHeap,
+  timeEdits,
   timeGrowth,
   timeHits,
   timeKernel,
