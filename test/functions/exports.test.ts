@@ -36,6 +36,7 @@ describe('the exports', () => {
     ['', 'float f(float x) { return WaveActiveSum(x); }', 'an exported function cannot have'],
     ['', 'uint f() { return WaveGetLaneIndex(); }', "'WaveGetLaneIndex'"],
     ['Texture2D t;', 'Texture2D f() { return t; }', "cannot give back a 'Texture2D<float4>'"],
+    ['', 'struct B { uint low : 4; }; uint f(B b) { return b.low; }', 'bit-fields'],
     ['', 'double f() { return 1; }', "'double'"],
     ['groupshared float g;', 'float f() { return g; }', 'groupshared'],
     ['', 'struct M { Texture2D t; float k; }; float f(M m) { return m.k; }', 'numbers in a struct with textures'],

@@ -42,3 +42,13 @@ float which(float x) { return 1; }
 float which(float3 x) { return 3; }
 float which(int x) { return -1; }
 float which(float x, float y) { return 2; }
+
+SamplerComparisonState nearer;
+float4 layered(TextureCube cube, Texture3D volume, Texture2DArray layers, Texture2D<float> depth)
+{
+    float3 at = float3(0.75, 0.25, 1);
+    return float4(cube.Sample(smooth, float3(0, -1, 0)).r, volume.Sample(smooth, at).b, layers.Sample(smooth, at).b,
+        depth.SampleCmpLevelZero(nearer, at.xy, 0.25) + 2 * depth.SampleCmpLevelZero(nearer, at.xy, 0.75));
+}
+
+void grid(float x, out float cells[2][2]) { float made[2][2] = { x, x * 2, x * 3, x * 4 }; cells = made; }

@@ -30,14 +30,14 @@ async function openRenderer(backEnd) {
 /** `scene` gives the node for the pixels. The result is one of them. */
 async function drawNodes(backEnd, scene) {
   const renderer = await openRenderer(backEnd)
-  function drawn(fragmentNode, type = THREE.HalfFloatType) {
-    const target = new THREE.RenderTarget(SIZE, SIZE, { type })
+  function drawn(fragmentNode, options = {}) {
+    const target = new THREE.RenderTarget(SIZE, SIZE, { type: THREE.HalfFloatType, ...options })
     renderer.setClearColor(0, 0)
     renderer.setRenderTarget(target)
     renderer.render(quadOf(Object.assign(new THREE.NodeMaterial(), { fragmentNode })), camera)
     return target
   }
-  const target = drawn(scene({ ...TSL, ...nodes, THREE, corners, drawn }), THREE.FloatType)
+  const target = drawn(scene({ ...TSL, ...nodes, THREE, corners, drawn }), { type: THREE.FloatType })
   const pixels = await renderer.readRenderTargetPixelsAsync(target, 0, 0, SIZE, SIZE)
   return Array.from(pixels.subarray(0, 4))
 }

@@ -117,6 +117,10 @@ describeWith(['chromium'], 'exported functions', () => {
       expect(pixel).toEqual(near([23, 12, 5, 31]))
     })
 
+    test('give arrays of arrays', async () => {
+      expect(await draw(({ vec4, grid }) => vec4(...grid(1.5).cells.flat()))).toEqual(near([1.5, 3, 4.5, 6]))
+    })
+
     test('sample as texture() does, from a picture and from what was drawn', async () => {
       const pixel = await draw(({ vec2, vec4, uv, texture, blended, corners, drawn }) => {
         const target = drawn(vec4(uv(), 0, 1)).texture
@@ -125,6 +129,20 @@ describeWith(['chromium'], 'exported functions', () => {
         return vec4(own.xy, own.w, texture(target, at).y)
       })
       expect(pixel).toEqual(near([0, 1, 3.5 / 16, 3.5 / 16]))
+    })
+
+    test('sample cubes, volumes and layers, and compare with depths', async () => {
+      const pixel = await draw(({ layered, drawn, vec4, THREE }) => {
+        const faces = [0, 1, 2, 3, 4, 5].map((i) => new THREE.DataTexture(new Uint8Array([i * 51, 0, 0, 0]), 1, 1))
+        const cube = Object.assign(new THREE.CubeTexture(faces), { generateMipmaps: false })
+        const texels = new Uint8Array([0, 0, 0, 0, 0, 0, 255, 0])
+        const [volume, layers] = [THREE.Data3DTexture, THREE.DataArrayTexture].map((Kind) => new Kind(texels, 1, 1, 2))
+        for (const each of [cube, volume, layers]) each.needsUpdate = true
+        const depthTexture = Object.assign(new THREE.DepthTexture(), { compareFunction: THREE.LessCompare })
+        drawn(vec4(1), { depthTexture })
+        return layered(cube, volume, layers, depthTexture)
+      })
+      expect(pixel).toEqual(near([0.6, 1, 1, 1]))
     })
 
     test('load texels and buffers, with zeros out of range', async () => {

@@ -37,7 +37,7 @@ export function writeOverload(analysis: Analysis, definition: FunctionDefinition
   reporter.failIfErrors()
   const signature = {
     name: entryName(prefix, definition),
-    ...describeFunction(plan, { wgsl, glsl }),
+    ...describeFunction(plan, { wgsl, glsl }, reporter),
     isFragmentOnly: needsFragments(wgsl.module),
   }
   return { signature, wgsl: wgsl.text, glsl: glsl.text, state: wgsl.state.map(({ variable }) => variable) }

@@ -5,6 +5,7 @@ import {
   type ResourceParameter,
   type WrittenFunction,
 } from '../../back/text/plain-function/embedder.ts'
+import type { Reporter } from '../../diagnostics/reporter.ts'
 import type { Variable } from '../../front/3-check/tree.ts'
 import { type FunctionPlan, isResource, valueTypeOf } from '../../front/4-interface/plain-functions.ts'
 import type { LoweredFunction } from '../../front/5-lower/plain-function.ts'
@@ -37,8 +38,12 @@ export function arrangeParameters(
   )
 }
 
-export function describeFunction(plan: FunctionPlan, texts: Texts): Pick<FunctionSignature, 'parameters' | 'returns'> {
-  const describer = new Describer(plan, texts)
+export function describeFunction(
+  plan: FunctionPlan,
+  texts: Texts,
+  reporter: Reporter,
+): Pick<FunctionSignature, 'parameters' | 'returns'> {
+  const describer = new Describer(plan, texts, reporter)
   const parameters = suppliedTo(plan).flatMap((variable) =>
     texts.wgsl.values.has(variable)
       ? describer.value(variable)
@@ -53,9 +58,11 @@ export function describeFunction(plan: FunctionPlan, texts: Texts): Pick<Functio
 class Describer {
   private readonly plan: FunctionPlan
   private readonly texts: Texts
+  private readonly reporter: Reporter
   private readonly names = new Set<string>()
 
-  constructor(plan: FunctionPlan, texts: Texts) {
+  constructor(plan: FunctionPlan, texts: Texts, reporter: Reporter) {
+    this.reporter = reporter
     this.plan = plan
     this.texts = texts
   }
@@ -100,6 +107,9 @@ class Describer {
       return { ...described, element: this.type(type.element, inWgsl.element, inGlsl.element), length: type.length }
     }
     if (type.kind !== 'struct' || inWgsl.kind !== 'struct' || inGlsl.kind !== 'struct') return described
+    const bitField = type.fields.find(({ bits }) => bits !== undefined)
+    if (bitField !== undefined)
+      this.reporter.fail('unsupported', 'an exported function cannot take or give bit-fields', bitField)
     const members = type.slots.map((field, i) => ({
       name: field.name,
       wgslName: wgsl.types.member(inWgsl, i),

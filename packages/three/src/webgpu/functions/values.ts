@@ -52,6 +52,7 @@ export function bindValue(type: FunctionType, value: unknown, label: string): Ar
     return construct(type, parts)
   }
   if (element !== undefined) {
+    if (element.element !== undefined) throw new TypeError(`${label} is an array of arrays, which toNode() cannot pass`)
     const items = elementsOf(value)
     if (items?.length !== length) return reject(`an array or a uniformArray() of ${length}`)
     const parts = items.map((item, i) => bindValue(element, item, `${label}[${i}]`))
