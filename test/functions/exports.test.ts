@@ -87,7 +87,8 @@ test('the names depend on the code and the scope, and not on how the file was sa
 
 test('all the WGSL of two imports makes one shader, which Firefox runs', (context) => {
   needs(context, 'deno', 'dawn')
-  const lowest = 'static float least = 1.#INF; float lowest(float x) { return least = min(least, x); }'
+  const lowest = `static float least = 1.#INF; float lowest(float x) { return least = min(least, x); }
+    static float total = 5; static const float start = total; float added(float x) { return (total += x) - start; }`
   const [first, second] = ['a', 'b'].map((scope) => compileFunctions(LIBRARY + lowest, { scope }).functions)
   const code = `${[first, second].flatMap((each) => Object.values(each).map(({ wgsl }) => wgsl)).join('')}
     @group(0) @binding(0) var<storage, read_write> results: array<f32>;
@@ -96,7 +97,8 @@ test('all the WGSL of two imports makes one shader, which Firefox runs', (contex
       results[1] = ${first.next.name}(1) + ${first.next.name}(1);
       results[2] = ${first.narrowed.name}(mat3x2f(1, 4, 2, 5, 3, 6), vec3f(1, 10, 100)).y;
       results[3] = ${first.lowest.name}(3) + ${first.lowest.name}(7);
+      results[4] = ${first.added.name}(1) + ${first.added.name}(10);
     }`
-  const words = [...new Uint32Array(new Float32Array([-2, 23, 654, 6]).buffer)]
-  expect(runOnNaga([{ code, words: [0, 0, 0, 0] }])).toEqual([words])
+  const words = [...new Uint32Array(new Float32Array([-2, 23, 654, 6, 12]).buffer)]
+  expect(runOnNaga([{ code, words: [0, 0, 0, 0, 0] }])).toEqual([words])
 })

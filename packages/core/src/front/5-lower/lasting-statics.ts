@@ -5,9 +5,14 @@ import { BOOL } from '../../ir/types.ts'
 import type { Lowering } from './lowering.ts'
 import type { StaticVariable } from './variables.ts'
 
-/** Leaves the first value of each variable that changes to the first call, and gives those variables. */
+/**
+ * Gives the variables that change. Where there are any, only the first call runs the initializers, since each may read or
+ * change one of those.
+ */
 export function initializeOnce({ module, builder, statics }: Lowering): StaticVariable[] {
   const { entry } = module
+  const changing = statics.filter(({ variable }) => variable.isWritten)
+  if (changing.length === 0) return changing
   const setUpLength = statics.reduce((length, { setUp }) => length + setUp.length, 0)
   const start = builder.nested(() => {
     for (const { variable, global, setUp } of statics) {
@@ -16,10 +21,7 @@ export function initializeOnce({ module, builder, statics }: Lowering): StaticVa
         setUp.push(...builder.nested(() => builder.store(global.pointer, global.initializer!)))
         global.initializer = undefined
       }
-      if (!variable.isWritten || setUp.length === 0) {
-        for (const instruction of setUp) builder.block.push(instruction)
-        continue
-      }
+      if (setUp.length === 0) continue
       const flag = module.addGlobal(`${variable.name}_isSet`, BOOL, Space.Private, variable.start)
       flag.initializer = builder.constants.bool(false)
       const once = builder.nested(() => builder.store(flag.pointer, builder.constants.bool(true)))
@@ -27,7 +29,7 @@ export function initializeOnce({ module, builder, statics }: Lowering): StaticVa
     }
   })
   entry.body = start.concat(entry.body.slice(setUpLength))
-  return statics.filter(({ variable }) => variable.isWritten)
+  return changing
 }
 
 function isFiniteConstant({ op, data, operands }: Instruction): boolean {
