@@ -28,6 +28,9 @@ const CASES = [
   ['', 'bytes.Store<half>(4, half(1)); result = load(1);', 0x3c00],
   ['', 'result = saturate((half)load(1)) * 4 + saturate((half2)load(1)).y;', 5],
   ['', 'half exponent; half fraction = frexp((half)load(1), exponent); result = fraction * 4 + exponent * 10;', 23],
+  ['', 'int16_t2 pair = (int16_t)load(1) * int16_t2(20000, -1); result = pair.x + pair.y + 6000;', 461],
+  ['', 'result = asuint16(asfloat16((uint16_t)load(0)) + (half)load(1));', 0x4400],
+  ['', 'double2 both = { 0.5L, asdouble(load(1), load(0)) }; result = (float)both[load(1) & 1] * 1024;', 2078],
   [
     'struct RayDesc { uint a; }; uint RayIntersection(RayDesc ray) { return ray.a; }',
     'RayDesc ray = { load(1) }; result = RayIntersection(ray);',

@@ -155,6 +155,16 @@ describeWith(['dawn', 'swiftshader'], 'the types that WGSL lacks', () => {
     })
   })
 
+  test('a half is written beside a 16-bit integer', async () => {
+    const source = compute(
+      'struct Sample { uint16_t id; half weight; }; RWStructuredBuffer<Sample> samples;',
+      'samples[t].weight += samples[t].id;',
+    )
+    const buffers = { samples: new Uint16Array([3, 0x3c00]) }
+    const { samples } = await runOn('dawn', source, { buffers }, SHORT)
+    expect([...new Uint16Array(samples.buffer)]).toEqual([3, 0x4400])
+  })
+
   test.each([
     ['stage variables', 'int16_t4 main(nointerpolation uint16_t2 cell : CELL) : SV_Target { return cell.xyxy; }'],
     [
