@@ -9,6 +9,7 @@ import {
   type RenderSurface,
   type Texture,
   type WebGLRenderer,
+  type WebGPURenderer,
 } from 'pixi.js'
 import { ExactTextures } from './exact-textures.ts'
 import { FilterInputs, type FilterValues } from './inputs.ts'
@@ -85,7 +86,9 @@ export class HlslFilter<S extends Shader = Shader> extends Filter {
       const isWebgl = renderer.type === RendererType.WEBGL
       this.passes.set(
         renderer,
-        isWebgl ? createWebglPass(shader, inputs, renderer as WebGLRenderer) : createWebgpuPass(shader, inputs),
+        isWebgl
+          ? createWebglPass(shader, inputs, renderer as WebGLRenderer)
+          : createWebgpuPass(shader, inputs, renderer as WebGPURenderer),
       )
       renderer.runners.contextChange.add(this)
     }

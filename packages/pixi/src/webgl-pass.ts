@@ -1,4 +1,5 @@
 import type { GlslReflection, GlslSampler } from '@unplugin-hlsl/core/api'
+import { watchComplaints } from '@unplugin-hlsl/runtime/engine-watch'
 import { fail } from '@unplugin-hlsl/runtime/errors'
 import { createSampler, type SamplerDescriptor } from '@unplugin-hlsl/runtime/gl-sampler'
 import type { Shader } from '@unplugin-hlsl/runtime/shader-types'
@@ -47,6 +48,7 @@ export function createWebglPass(shader: Shader, inputs: FilterInputs, renderer: 
   const { gl } = renderer
   const { extensions, blocks, samplers, topRowFirst } = shader.reflection.glsl!
   for (const name of extensions) if (!gl.getExtension(name)) fail(`this browser lacks ${name}, which the filter needs`)
+  watchComplaints(gl, shader)
   const filter = new Filter({ glProgram: createProgram(shader) })
   const bound = [...samplers, ...blocks]
   bound.forEach(({ name }, index) => filter.addResource(name, OWN_GROUP, index))

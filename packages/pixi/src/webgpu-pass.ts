@@ -1,7 +1,8 @@
 import type { Varying } from '@unplugin-hlsl/core/api'
+import { watchComplaints } from '@unplugin-hlsl/runtime/engine-watch'
 import { mergeSlots, type Slot } from '@unplugin-hlsl/runtime/layout-entries'
 import type { Shader } from '@unplugin-hlsl/runtime/shader-types'
-import { type BindResource, Filter, GpuProgram } from 'pixi.js'
+import { type BindResource, Filter, GpuProgram, type WebGPURenderer } from 'pixi.js'
 import type { FilterInputs } from './inputs.ts'
 import type { Pass } from './pass.ts'
 import { suppliedFor } from './support.ts'
@@ -53,9 +54,11 @@ function createProgram({ wgsl, reflection }: Shader, groups: readonly Slot[][]):
   })
 }
 
-export function createWebgpuPass(shader: Shader, inputs: FilterInputs): Pass {
+export function createWebgpuPass(shader: Shader, inputs: FilterInputs, renderer: WebGPURenderer): Pass {
   const groups = mergeSlots([shader], {}).filter((slots) => slots.length > 0)
-  const filter = new Filter({ gpuProgram: createProgram(shader, groups) })
+  const gpuProgram = createProgram(shader, groups)
+  watchComplaints(renderer.gpu.device, shader, gpuProgram.fragment!.source)
+  const filter = new Filter({ gpuProgram })
   groups.forEach((slots, index) => {
     for (const { declaration, entry } of slots) filter.addResource(declaration.name, index + 1, entry.binding)
   })

@@ -27,5 +27,5 @@ export function checkConstants(shaders: readonly Shader[], constants: object): v
 
 /** What the GPU's own messages call an object made for these shaders. */
 export function labelOf(shaders: readonly Shader[]): string {
-  return shaders.map(({ reflection }) => reflection.entryPoint).join(' + ')
+  return shaders.map(({ reflection, sourceMaps }) => sourceMaps?.label ?? reflection.entryPoint).join(' + ')
 }

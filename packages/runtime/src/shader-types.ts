@@ -1,10 +1,12 @@
-import type { Reflection } from '@unplugin-hlsl/core/api'
+import type { Reflection, SourceMaps } from '@unplugin-hlsl/core/api'
 
 /** An imported shader, or a result of `compile`. */
 export interface Shader {
   reflection: Reflection
   wgsl?: string
   glsl?: string
+  /** In development. */
+  sourceMaps?: SourceMaps
 }
 
 type PushConstantsOf<S extends Shader> = S extends unknown ? NonNullable<S['reflection']['pushConstants']> : never

@@ -34,7 +34,9 @@ export function unpluginFactory(options: PluginOptions = {}): UnpluginOptions {
     },
     esbuild: {
       setup(build) {
-        setUpEsbuild(build, options, new ShaderModules(options, build.initialOptions.absWorkingDir ?? root))
+        const { absWorkingDir = root, define } = build.initialOptions
+        const mode = define?.['process.env.NODE_ENV']?.slice(1, -1) ?? process.env.NODE_ENV
+        setUpEsbuild(build, options, new ShaderModules(options, absWorkingDir, mode === 'development'))
       },
     },
     webpack: (compiler) => addLoaderRule(compiler, options),

@@ -1,4 +1,4 @@
-import type { Annotations, PassStage, PassState, Reflection } from '@unplugin-hlsl/core/api'
+import type { Annotations, PassStage, PassState, Reflection, SourceMaps } from '@unplugin-hlsl/core/api'
 
 /** An imported shader: its SPIR-V words, with the rest attached. */
 export interface Shader extends Uint32Array {
@@ -7,6 +7,8 @@ export interface Shader extends Uint32Array {
   wgsl: string
   /** Only with the `glsl` option on, and for a stage that WebGL2 has. */
   glsl: string
+  /** Only in development. */
+  sourceMaps?: SourceMaps
 }
 
 /** A pass of an effect file. One that draws has both of these stages. */

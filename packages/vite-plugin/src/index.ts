@@ -11,6 +11,7 @@ import { keepEscapes, resolveHook } from './queries.ts'
 function hlsl(options: PluginOptions = {}): Plugin {
   validatePluginOptions(options)
   let root = process.cwd()
+  let isDevelopment = false
   let modules: ShaderModules | undefined
   let hotReload: HotReload | undefined
   let access: Access | undefined
@@ -19,7 +20,7 @@ function hlsl(options: PluginOptions = {}): Plugin {
     start: (context) => buildWatcher.start(context),
     watch: (context, id, dependencies) => (hotReload ?? buildWatcher).watch(context, id, dependencies),
   }
-  const getModules = (): ShaderModules => (modules ??= new ShaderModules(options, root))
+  const getModules = (): ShaderModules => (modules ??= new ShaderModules(options, root, isDevelopment))
   const isHot = (context: unknown): boolean => {
     return hotReload !== undefined && (context as Rollup.PluginContext).environment.config.consumer === 'client'
   }
@@ -47,6 +48,8 @@ function hlsl(options: PluginOptions = {}): Plugin {
     },
     configResolved(config) {
       root = config.root
+      // A build under a NODE_ENV such as 'staging' is no production to Vite, but is still shipped.
+      isDevelopment = !config.isProduction && (config.command === 'serve' || config.mode === 'development')
       modules = undefined
       hotReload?.close()
       hotReload = undefined

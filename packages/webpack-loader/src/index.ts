@@ -30,6 +30,7 @@ interface LoaderContext {
   resourcePath: string
   resourceQuery: string
   rootContext: string
+  mode?: string
   /** Absent in Turbopack. */
   _compiler?: Compiler
   _module?: { type?: string }
@@ -104,7 +105,11 @@ function modulesFor(context: LoaderContext): ShaderModules {
     const options = optionsOf(context.query)
     validatePluginOptions(options)
     // The rule that chose this loader has already said which files are shaders.
-    modules = new ShaderModules({ ...options, include: options.include ?? /./ }, context.rootContext)
+    modules = new ShaderModules(
+      { ...options, include: options.include ?? /./ },
+      context.rootContext,
+      context.mode === 'development',
+    )
     byOptions.set(context.query, modules)
   }
   return modules

@@ -20,12 +20,14 @@ export interface Settings {
 export class ProjectSettings {
   private readonly options: PluginOptions
   private readonly root: string
+  private readonly isDevelopment: boolean
   private readonly alone: Settings
   private readonly byConfig = new Map<string, { text: string; settings: Settings }>()
 
-  constructor(options: PluginOptions, root: string) {
+  constructor(options: PluginOptions, root: string, isDevelopment: boolean) {
     this.options = options
     this.root = root
+    this.isDevelopment = isDevelopment
     this.alone = this.settingsOf(options)
   }
 
@@ -41,7 +43,7 @@ export class ProjectSettings {
 
   private settingsOf(options: PluginOptions): Settings {
     const { includeDirs = [], dts = false, maxVariants, engine } = options
-    const compileOptions = compileOptionsOf(options)
+    const compileOptions = compileOptionsOf({ ...options, sourceMap: options.sourceMap ?? this.isDevelopment })
     const folders = includeDirs.map((folder) => resolve(this.root, folder))
     const portableFolders = folders.map((folder) => portablePath(folder, this.root))
     const key = JSON.stringify([compileOptions, portableFolders, dts, maxVariants, engine])

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring'
-import type { CompileOptions, Stage } from '@unplugin-hlsl/core/api'
+import type { CompileOptions, HostOptions, Stage } from '@unplugin-hlsl/core/api'
 import { didYouMean } from '@unplugin-hlsl/core/suggest'
 import { validateOptions } from '@unplugin-hlsl/core/validate-options'
 import { type EngineName, expectEngine, optionsForEngine } from './engines.ts'
@@ -19,7 +19,7 @@ export interface ShaderRequest {
 
 /** What an import asks for. */
 export interface ImportSettings {
-  options: CompileOptions
+  options: CompileOptions & HostOptions
   engine?: EngineName
   /** Tells the import from all others of the project. */
   scope?: string

@@ -51,11 +51,14 @@ export class ShaderModules {
   private readonly declarationFiles: DeclarationFiles
   private hasCheckedTsconfig = false
 
-  /** The options must have passed `validatePluginOptions`. */
-  constructor(options: PluginOptions, root: string) {
+  /**
+   * The options must have passed `validatePluginOptions`. Source maps hold the HLSL, so a build gets them only where it
+   * is known to be for development.
+   */
+  constructor(options: PluginOptions, root: string, isDevelopment = process.env.NODE_ENV === 'development') {
     this.options = options
     this.root = resolve(root)
-    this.settings = new ProjectSettings(options, this.root)
+    this.settings = new ProjectSettings(options, this.root, isDevelopment)
     this.isShader = createFileFilter(options, this.root)
     this.cache = new ShaderCache(this.root, openDiskStore(options, this.root))
     this.declarationFiles = new DeclarationFiles(this.root)
@@ -79,6 +82,7 @@ export class ShaderModules {
     try {
       const { compileOptions, includeDirs, engine, key } = this.settings.under(configPath)
       const importSettings = applyQuery(compileOptions, request, engine)
+      importSettings.options.sourceRoot = this.root
       if (importSettings.functions) importSettings.scope = `${portablePath(request.file, this.root)}?${request.query}`
       const settings = key + request.query
       files = new ShaderFiles(request.file, includeDirs, source, snapshot, rules)

@@ -1,5 +1,5 @@
 /** What a shader module exports. Its code and its types both come from here, so they cannot disagree. */
-import type { CompiledEntryPoint, Pass, ShaderFunction, Technique } from '@unplugin-hlsl/core/api'
+import type { CompiledEntryPoint, Pass, ShaderFunction, SourceMaps, Technique } from '@unplugin-hlsl/core/api'
 import type { CompiledFile } from './compiled-file.ts'
 import { objectLiteral } from './literal.ts'
 
@@ -12,6 +12,8 @@ export interface Notation {
   attach(base: string, properties: string): string
   /** Gives the value a name, and returns what stands for it from then on. */
   define(prefix: string, value: string): string
+  /** Types leave them out, so that they are the same in development and in production. */
+  sourceMaps?(maps: SourceMaps): string
 }
 
 export type Exports = Map<string, string>
@@ -69,23 +71,29 @@ function namesOf(entryPoints: CompiledEntryPoint[]): Map<string, CompiledEntryPo
 }
 
 function writeShader(entryPoint: CompiledEntryPoint, notation: Notation): WrittenShader {
-  const { name: _, spirv, ...others } = entryPoint
+  const { name: _, spirv, sourceMaps, ...others } = entryPoint
   const parts: Exports = new Map()
   for (const [part, value] of Object.entries(others)) {
     if (value === undefined) continue
     parts.set(part, typeof value === 'string' ? notation.text(value) : notation.define(part, notation.data(value)))
   }
-  const properties = objectLiteral(parts)
+  const properties = objectLiteral([...parts, ...writeSourceMaps(sourceMaps, notation)])
   if (spirv.length === 0) return { shader: notation.define('shader', properties), parts }
   const words = notation.words(spirv, properties)
   return { shader: notation.define('shader', notation.attach(words, properties)), parts: parts.set('spirv', words) }
 }
 
-function writeFunction(shaderFunction: ShaderFunction, notation: Notation): string {
+/** They are no export of the module, since an import of them would break the production build. */
+function writeSourceMaps(maps: SourceMaps | undefined, notation: Notation): [string, string][] {
+  const written = maps && notation.sourceMaps?.(maps)
+  return written === undefined ? [] : [['sourceMaps', written]]
+}
+
+function writeFunction({ sourceMaps, ...shaderFunction }: ShaderFunction, notation: Notation): string {
   const properties = Object.entries(shaderFunction).map(([key, value]) => {
     return [key, typeof value === 'string' ? notation.text(value) : notation.define(key, notation.data(value))] as const
   })
-  return notation.define('shaderFunction', objectLiteral(properties))
+  return notation.define('shaderFunction', objectLiteral([...properties, ...writeSourceMaps(sourceMaps, notation)]))
 }
 
 function writeTechnique({ passes, annotations }: Technique, notation: Notation): string {

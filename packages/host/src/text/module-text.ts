@@ -2,6 +2,7 @@ import type { CompiledModule, Variant } from './compiled-file.ts'
 import { Definitions } from './definitions.ts'
 import { type Exports, exportsOf, exportStatement, type Notation } from './exports.ts'
 import { fitsJson, objectLiteral, stringLiteral, valueLiteral } from './literal.ts'
+import { sourceMapsLiteral } from './source-maps.ts'
 import { ONCE, VARIANT_LOOK_UP, variantKey } from './variant-look-up.ts'
 import { encodeWords, WORD_DECODER } from './words.ts'
 
@@ -67,6 +68,7 @@ class ModuleWriter {
         this.helpers.add(WORD_DECODER)
         return define('spirv', `/*#__PURE__*/words(${text(encodeWords(spirv))},${spirv.length})`, otherParts)
       },
+      sourceMaps: (maps) => define('sourceMaps', sourceMapsLiteral(maps, text)),
       attach: (base, properties) => `/*#__PURE__*/Object.assign(${base},${properties})`,
     }
   }

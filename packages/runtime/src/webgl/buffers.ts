@@ -20,8 +20,10 @@ export function blockBinder({ gl, program, inputOf, cleanUps }: Stage, block: Gl
   }
 }
 
+const UNPACK_FLIP_Y = 0x9240
+const UNPACK_PREMULTIPLY_ALPHA = 0x9241
 /** The settings that an application may have left for its own images, and that would scramble data. */
-const IMAGE_SETTINGS = ['UNPACK_FLIP_Y_WEBGL', 'UNPACK_PREMULTIPLY_ALPHA_WEBGL'] as const
+const IMAGE_SETTINGS = [UNPACK_FLIP_Y, UNPACK_PREMULTIPLY_ALPHA]
 
 export function dataBinder({ gl, program, inputOf, cleanUps }: Stage, entry: GlslDataTexture, unit: number): Binder {
   const input = inputOf(entry)
@@ -39,10 +41,10 @@ export function dataBinder({ gl, program, inputOf, cleanUps }: Stage, entry: Gls
     const channels = 'RGBA'.slice(0, data.channels)
     const format = constantOf((channels === 'R' ? 'RED' : channels) + (suffix === 'F' ? '' : '_INTEGER'))
     const internal = constantOf(`${channels}32${suffix}`)
-    const settings = IMAGE_SETTINGS.filter((setting) => gl.getParameter(gl[setting]))
-    for (const setting of settings) gl.pixelStorei(gl[setting], false)
+    const settings = IMAGE_SETTINGS.filter((setting) => gl.getParameter(setting))
+    for (const setting of settings) gl.pixelStorei(setting, false)
     gl.texImage2D(gl.TEXTURE_2D, 0, internal, data.width, data.height, 0, format, constantOf(scalar), data.texels)
-    for (const setting of settings) gl.pixelStorei(gl[setting], true)
+    for (const setting of settings) gl.pixelStorei(setting, true)
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
     gl.uniform1ui(lengthUniform, data.length)

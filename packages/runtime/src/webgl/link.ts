@@ -2,6 +2,7 @@ import { fail } from '../errors.ts'
 import { labelOf, type Constants } from '../program.ts'
 import type { Shader } from '../shader-types.ts'
 import type { Gl } from './binder.ts'
+import { traceLog } from './trace-log.ts'
 
 /** For a program that only writes depth. */
 const NO_FRAGMENT = '#version 300 es\nvoid main() {}'
@@ -31,14 +32,14 @@ export function linkProgram(gl: Gl, shaders: Shader[], constants: Constants<Shad
     gl.shaderSource(stage, shaders[index] ? textOf(shaders[index], constants) : NO_FRAGMENT)
     gl.compileShader(stage)
     gl.attachShader(program, stage)
+    // It lives on for as long as the program does.
+    gl.deleteShader(stage)
     return stage
   })
   gl.linkProgram(program)
-  const isLinked = gl.getProgramParameter(program, gl.LINK_STATUS)
-  const log = isLinked || stages.map((stage) => gl.getShaderInfoLog(stage)).join('') + gl.getProgramInfoLog(program)
-  // They live on for as long as the program does.
-  for (const stage of stages) gl.deleteShader(stage)
-  if (isLinked) return program
+  if (gl.getProgramParameter(program, gl.LINK_STATUS)) return program
+  const logs = stages.map((stage, index) => traceLog(gl, stage, shaders[index]?.sourceMaps?.glsl!.x_places))
+  const message = `WebGL2 refuses ${labelOf(shaders)}: ${logs.join('')}${gl.getProgramInfoLog(program)}`
   gl.deleteProgram(program)
-  fail(`WebGL2 refuses ${labelOf(shaders)}: ${log}`)
+  fail(message)
 }

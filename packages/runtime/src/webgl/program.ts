@@ -46,6 +46,7 @@ const WEBGL: Api = {
   isBuffer: (value) => value instanceof WebGLBuffer || ArrayBuffer.isView(value),
 }
 
+const FIRST_VERTEX_CONVENTION = 0x8e4d
 const CLIP_DISTANCE_0 = 0x3000
 const enabledClipDistances = new WeakMap<Gl, number>()
 
@@ -116,7 +117,7 @@ export function createProgram<Vertex extends Shader, Fragment extends Shader = n
     gl.bindFramebuffer(gl.FRAMEBUFFER, target?.framebuffer ?? null)
     gl.viewport(0, 0, target?.width ?? gl.drawingBufferWidth, height)
     gl.frontFace(isFlipped === (state.primitive?.frontFace === 'cw') ? gl.CCW : gl.CW)
-    provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL)
+    provoking?.provokingVertexWEBGL(FIRST_VERTEX_CONVENTION)
     enableClipDistances(gl, reflections[0].clipDistances)
     gl.useProgram(program)
     gl.uniform1i(topRowFirst, +isFlipped)

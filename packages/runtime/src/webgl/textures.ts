@@ -3,6 +3,8 @@ import type { GlslSampler } from '@unplugin-hlsl/core/api'
 import { fail } from '../errors.ts'
 import { valueOf, type Binder, type Stage } from './binder.ts'
 
+const IMMUTABLE_LEVELS = 0x82df
+
 export function textureBinder(
   { gl, program, inputOf, states, cleanUps }: Stage,
   entry: GlslSampler,
@@ -21,7 +23,7 @@ export function textureBinder(
 
   /** Only `texStorage` tells the number of levels. Any other texture has a full chain, if its filter asks for one. */
   function measure(): void {
-    const fixed = gl.getTexParameter(target, gl.TEXTURE_IMMUTABLE_LEVELS)
+    const fixed = gl.getTexParameter(target, IMMUTABLE_LEVELS)
     const hasOne = !fixed && (!levelsUniform || gl.getTexParameter(target, gl.TEXTURE_MIN_FILTER) <= gl.LINEAR)
     gl.uniform1ui(levelsUniform, hasOne ? 1 : fixed)
     if (isSampled) return

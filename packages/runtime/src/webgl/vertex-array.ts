@@ -5,10 +5,12 @@ import type { Gl } from './binder.ts'
 /** A typed array is uploaded, to a buffer that lives as long as the program. */
 export type VertexData = WebGLBuffer | ArrayBufferView
 
+const UNSIGNED_INT_2_10_10_10_REV = 0x8368
+
 function typeOf(gl: Gl, format: string): number {
   const [kind, bits] = parseFormat(format)
   if (format.includes('bgra') || bits > 32) fail(`no vertex format ${format}`)
-  if (format.includes('-')) return gl.UNSIGNED_INT_2_10_10_10_REV
+  if (format.includes('-')) return UNSIGNED_INT_2_10_10_10_REV
   if (kind === 'float') return bits === 16 ? gl.HALF_FLOAT : gl.FLOAT
   // Each unsigned type follows its signed one.
   return { 8: gl.BYTE, 16: gl.SHORT, 32: gl.INT }[bits]! + (kind[0] === 'u' ? 1 : 0)

@@ -4,6 +4,7 @@
 import { stagedName } from '../agreement.ts'
 import { fail } from '../errors.ts'
 import { checkConstants, labelOf, stagesOf, type Constants, type Program } from '../program.ts'
+import { rehearse } from '../rehearsal.ts'
 import type { Shader, Values } from '../shader-types.ts'
 import { samplerDescriptor } from '../sampler-state.ts'
 import { bytesOf, createValueStore, type Api, type Input } from '../values.ts'
@@ -66,15 +67,18 @@ function createPipeline<S extends Shader, Native>(
 ): Pipeline<S, Native, Pass> {
   const layout = createLayout(device, shaders, overrides)
   checkConstants(shaders, constants)
-  const stages = shaders.map((shader) => {
+  const stageOf = (shader: S): GPUProgrammableStage => {
     const values: Record<string, number> = {}
     for (const { name, id } of shader.reflection.specConstants) {
       const value = (constants as Constants<Shader>)[name]
       if (value !== undefined) values[id] = +value
     }
     return { module: device.createShaderModule({ label: labelOf([shader]), code: shader.wgsl! }), constants: values }
-  })
-  const pipeline = create({ label: labelOf(shaders), layout: layout.pipelineLayout }, stages)
+  }
+  const make = (): Native => create({ label: labelOf(shaders), layout: layout.pipelineLayout }, shaders.map(stageOf))
+  const pipeline = make()
+  const texts = shaders.map(({ wgsl, sourceMaps }) => ({ code: wgsl, places: sourceMaps?.wgsl!.x_places }))
+  if (texts.some(({ places }) => places)) rehearse(device, texts, make)
 
   const { inputs, set } = createValueStore(shaders, WEBGPU)
   const suppliers = inputs.map((input) => createSupplier(device, input))

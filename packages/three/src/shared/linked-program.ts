@@ -1,5 +1,7 @@
 import type { PassState } from '@unplugin-hlsl/core/api'
+import { type Gpu, watchComplaints } from '@unplugin-hlsl/runtime/engine-watch'
 import { fail } from '@unplugin-hlsl/runtime/errors'
+import type { Shader } from '@unplugin-hlsl/runtime/shader-types'
 import type { Input } from '@unplugin-hlsl/runtime/values'
 import type { BufferGeometry, Object3D } from 'three'
 import { type Attribute, attributesOf, checkAttributes } from './attributes.ts'
@@ -29,6 +31,7 @@ export class LinkedProgram {
   readonly name: string
   /** Whether its vertex shader makes its own corners, which it does in Direct3D's winding. */
   readonly needsNoPositions: boolean
+  private readonly shaders: Shader[]
   private readonly slots: TextureSlot[]
   /** The 2D textures, in the order of their declarations. */
   private readonly pictures: Input[]
@@ -38,6 +41,7 @@ export class LinkedProgram {
     const shaders = vertex ? [vertex, fragment] : [fragment]
     this.isFullScreen = vertex === undefined
     this.state = state
+    this.shaders = shaders
     this.name = shaders.map(({ reflection }) => reflection.entryPoint).join('_')
     this.uniforms = new Uniforms(shaders, options.uniforms)
     const pipelines = languages.map((language) => (this.pipelines[language] = this.link(stages, options, language)))
@@ -77,6 +81,11 @@ export class LinkedProgram {
     this.uniforms.supply(draw)
     vertex.updateFacts(draw.size.y, backend, this.isFullScreen)
     fragment.updateFacts(draw.size.y, backend, this.isFullScreen)
+  }
+
+  /** In development, shows the GPU's complaints at the lines of the HLSL. */
+  watch(gpu: Gpu, language: Language): void {
+    for (const shader of this.shaders) watchComplaints(gpu, shader, codeOf(shader, language).code)
   }
 
   dispose(): void {

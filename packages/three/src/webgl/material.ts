@@ -40,6 +40,10 @@ export class HlslMaterial<Values = Record<string, unknown>> extends ShaderMateri
     Object.assign(this.#shading.values, values)
   }
 
+  override onBeforeCompile(_parameters: unknown, renderer: WebGLRenderer): void {
+    this.#shading.linked.watch(renderer.getContext() as WebGL2RenderingContext, 'glsl')
+  }
+
   override onBeforeRender(
     renderer: WebGLRenderer,
     _scene: Scene,

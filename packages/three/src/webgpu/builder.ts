@@ -1,3 +1,4 @@
+import type { Gpu } from '@unplugin-hlsl/runtime/engine-watch'
 import type { BufferGeometry, Material, Node, NodeBuilder, Object3D, Renderer } from 'three/webgpu'
 import type { Language } from '../shared/program.ts'
 import type { Backend } from '../shared/texture-slot.ts'
@@ -31,6 +32,11 @@ export type Builder = NodeBuilder & {
 
 export function backendOf(renderer: Renderer): Backend {
   return 'isWebGPUBackend' in renderer.backend ? 'webgpu' : 'fallback'
+}
+
+export function gpuOf({ backend }: Renderer): Gpu {
+  const { device, gl } = backend as { device?: GPUDevice; gl?: WebGL2RenderingContext }
+  return device ?? gl!
 }
 
 export function languageOf(renderer: Renderer): Language {

@@ -16,7 +16,7 @@ import type { LinkedProgram, Pipeline } from '../shared/linked-program.ts'
 import { applyState } from '../shared/pass-state.ts'
 import { located } from '../shared/program.ts'
 import { type Recipe, Shading } from '../shared/shading.ts'
-import { backendOf, type Builder, languageOf } from './builder.ts'
+import { backendOf, type Builder, gpuOf, languageOf } from './builder.ts'
 import { ScreenPassNode } from './screen-pass.ts'
 import { type Build, StageNode, vectorType } from './stage-node.ts'
 
@@ -63,6 +63,7 @@ export class HlslNodeMaterial<Values = Record<string, unknown>> extends NodeMate
     const builder = nodeBuilder as Builder
     const { linked } = this.#shading
     const language = languageOf(builder.renderer)
+    linked.watch(gpuOf(builder.renderer), language)
     const pipeline = linked.pipelines[language]!
     const varyingKeys = new Map(pipeline.varyings.map((varying) => [varying, new Node()]))
     const build: Build = { pipeline, language, textureNodes: new Map(), varyingKeys }

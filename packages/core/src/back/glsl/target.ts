@@ -58,8 +58,8 @@ export class Target extends TextTarget {
     for (const name of [...reservedNames, ...chosen]) this.namer.reserve(name)
   }
 
-  declare(name: string, type: Type, space: Space, variable: InterfaceVariable): Instruction {
-    const { pointer } = this.module.addGlobal(name, type, space, this.builder.at)
+  declare(name: string, type: Type, space: Space, variable: InterfaceVariable, at = this.builder.at): Instruction {
+    const { pointer } = this.module.addGlobal(name, type, space, at)
     this.interface.set(pointer, variable)
     if (space !== Space.Output) this.readOnlyGlobals.add(pointer)
     return pointer

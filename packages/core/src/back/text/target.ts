@@ -45,7 +45,7 @@ export abstract class TextTarget {
     return call
   }
 
-  /** `lines` must be whole ones. */
+  /** `lines` must be whole ones. One that has a position already keeps it. */
   mark(lines: string, at: Position): string {
     return this.isMapped ? withMarks(lines, at) : lines
   }

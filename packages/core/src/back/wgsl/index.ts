@@ -35,6 +35,7 @@ export const wgslBackEnd: BackEnd = {
     dropResources(module, unused)
     declareUnusedOverrides(module, reflection.specConstants)
     const target = new Target(module, reporter)
+    target.isMapped = options.sourceMap === true
     const isEmbedded = options.embedded === true && module.stage !== 'compute'
     if (!isEmbedded) sizeUnboundedArrays(module, reflection)
     raiseModule(target, isEmbedded ? () => embedStage(target, '.value') : undefined)

@@ -44,6 +44,8 @@ export class Target extends TextTarget {
   /** Structs that stand for a type of WGSL's own, such as `atomic<u32>`. */
   readonly predeclaredTypes = new Map<Type, string>()
   readonly extensions = new Set<Extension>()
+  /** Where each extension is first needed. */
+  readonly extensionUses = new Map<Extension, Position>()
   readonly languageFeatures = new Set<string>()
   readonly silencedDiagnostics = new Set<string>()
   readonly deviceFeatures = new Set<string>()
@@ -77,6 +79,7 @@ export class Target extends TextTarget {
   }
 
   enable(extension: Extension): void {
+    if (!this.extensions.has(extension)) this.extensionUses.set(extension, this.builder.at)
     this.extensions.add(extension)
     this.deviceFeatures.add(EXTENSION_FEATURES[extension])
   }

@@ -1,9 +1,10 @@
 import type { FunctionParameter, ShaderFunction } from '@unplugin-hlsl/core/api'
+import { watchComplaints } from '@unplugin-hlsl/runtime/engine-watch'
 import { code } from 'three/tsl'
 import { Node } from 'three/webgpu'
 import { type Binding, titleOf } from './binding.ts'
 import type { Language } from '../../shared/program.ts'
-import { type Builder, languageOf } from '../builder.ts'
+import { type Builder, gpuOf, languageOf } from '../builder.ts'
 import { distanceOf, type Leaf } from './values.ts'
 
 /** By their text: three writes a node's code once, however many calls there are. */
@@ -56,6 +57,7 @@ export class CallNode extends Node {
   override generate(builder: Builder): string {
     const language = languageOf(builder.renderer)
     const text = this.shaderFunction[language]
+    watchComplaints(gpuOf(builder.renderer), this.shaderFunction)
     if (!libraries.has(text)) libraries.set(text, code(text))
     libraries.get(text)!.build(builder, 'void')
 

@@ -1,6 +1,6 @@
 /** WebGL2 has no buffers but constant ones, so any other that is only read becomes a texture, filled row by row. */
 import type { GlslDataTexture } from '../../../api/glsl.ts'
-import { type Instruction, Space } from '../../../ir/module.ts'
+import { type Instruction, type Resource, Space } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { type ScalarType, type StructType, type Type, U32, vectorOf } from '../../../ir/types.ts'
 import { FetchedArray } from '../../text/memory/fetched-array.ts'
@@ -25,7 +25,13 @@ export class DataTexture {
     const typeName = `${typePrefix(scalar)}sampler2D`
     this.target = target
     this.texel = vectorOf(scalar, 4)
-    this.texture = target.declare(name, handle.type, Space.None, { kind: 'sampler', typeName })
+    this.texture = target.declare(
+      name,
+      handle.type,
+      Space.None,
+      { kind: 'sampler', typeName },
+      (handle.data as Resource).at,
+    )
     this.reflected = { name, ...source, type: typeName, holds: handle.type.kind === 'buffer' ? 'bytes' : 'texels' }
     target.reflection.dataTextures.push(this.reflected)
   }

@@ -102,7 +102,7 @@ class Buffers {
     // Blocks of one name must have the same members in both stages, which two files need not give them.
     const blockName = namer.global(`${hintOf(source)}_${module.stage === 'vertex' ? 'vs' : 'fs'}`)
     const name = namer.global(hintOf({ ...source, resource: bufferVariableName(resource, block) }))
-    const variable = target.declare(name, shape.type, Space.Buffer, { kind: 'block', blockName })
+    const variable = target.declare(name, shape.type, Space.Buffer, { kind: 'block', blockName }, resource.at)
     target.reflection.blocks.push({ name: blockName, ...source, size: shape.size })
     const place = placeOf(target, declared, shape, variable)
     return isNatural ? place : new RawPlace(target, block, new FirstMember(target, place))

@@ -94,7 +94,7 @@ class LocatedVariable {
     target.reflection[isInput ? 'inputs' : 'outputs'].push(reflected)
     const placement = role === 'varying' ? interpolation : this.layout(location)
     const qualifiers = `${placement} ${isInput ? 'in' : 'out'}`.trimStart()
-    return target.declare(name, ownType, pointer.space, { kind: 'value', qualifiers })
+    return target.declare(name, ownType, pointer.space, { kind: 'value', qualifiers }, pointer.at)
   }
 
   private givenName(semantic: string): string | undefined {

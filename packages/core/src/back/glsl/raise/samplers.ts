@@ -1,6 +1,6 @@
 /** GLSL has no sampler apart from its texture, so each pair that is used becomes one uniform. */
 import type { GlslSampler } from '../../../api/glsl.ts'
-import { type Instruction, Space } from '../../../ir/module.ts'
+import { type Instruction, type Resource, Space } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import type { ImageAccess } from '../../../ir/payloads.ts'
 import { walkModule } from '../../../ir/rewrite.ts'
@@ -76,7 +76,13 @@ export class Samplers {
       samplerSource ? `${hintOf(source)}_${hintOf(samplerSource)}` : hintOf(source),
     )
     const typeName = samplerType(texture.type as ImageType, isShadow)
-    const uniform = target.declare(name, texture.type, Space.None, { kind: 'sampler', typeName })
+    const uniform = target.declare(
+      name,
+      texture.type,
+      Space.None,
+      { kind: 'sampler', typeName },
+      (texture.data as Resource).at,
+    )
     const reflected: GlslSampler = { name, ...source, type: typeName, isSampled }
     if (samplerSource !== undefined) reflected.sampler = samplerSource
     target.reflection.samplers.push(reflected)

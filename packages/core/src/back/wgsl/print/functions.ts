@@ -20,7 +20,7 @@ export class FunctionWriter extends BodyWriter<Target, ExpressionWriter> {
     if (layout.block(this.body(source), '  ') > DEEPEST_STATEMENT) {
       this.target.fail(`'${source.name}' nests its statements more deeply than WebGPU allows; split it up`, source.at)
     }
-    return [this.target.mark(`${signature} {`, source.at), ...layout.lines, this.target.mark('}', source.at)].join('\n')
+    return this.target.mark([`${signature} {`, ...layout.lines, '}'].join('\n'), source.at)
   }
 
   private signature(source: IrFunction): string {

@@ -1,7 +1,8 @@
-import { type Global, type Instruction, Space, type SpecConstant } from '../../../ir/module.ts'
+import type { Position } from '../../../diagnostics/span.ts'
+import { type Global, type Instruction, type Module, Space, type SpecConstant } from '../../../ir/module.ts'
 import { Op } from '../../../ir/ops.ts'
 import { walkModule } from '../../../ir/rewrite.ts'
-import { type ScalarType, U32 } from '../../../ir/types.ts'
+import { F16, scalarOf, type ScalarType, U32 } from '../../../ir/types.ts'
 import { fitsOnLine, tableLines } from '../../text/print/literals.ts'
 import type { Target } from '../target.ts'
 import { type NamesBySlot, slotKey } from '../variable-names.ts'
@@ -75,12 +76,25 @@ function usedGlobals({ module, boundVariables }: Target): Global[] {
     })
 }
 
-function directives({ extensions, languageFeatures, silencedDiagnostics }: Target): string[] {
+/** A device that lacks an extension complains of its directive, which therefore stands for the first use. */
+function directives(target: Target): string[] {
+  const { extensions, extensionUses, languageFeatures, silencedDiagnostics } = target
+  if (target.isMapped && extensions.has('f16')) extensionUses.set('f16', firstHalf(target.module))
   return [
-    ...[...extensions].sort().map((name) => `enable ${name};`),
+    ...[...extensions].sort().map((name) => target.mark(`enable ${name};`, extensionUses.get(name)!)),
     ...[...languageFeatures].sort().map((name) => `requires ${name};`),
     ...[...silencedDiagnostics].sort().map((name) => `diagnostic(off, ${name});`),
   ]
+}
+
+/** The type is found to be needed only as it is spelled, when no position is at hand. */
+function firstHalf(module: Module): Position {
+  let first: Position | undefined
+  walkModule(module, ({ type, at }) => {
+    const isNumeric = type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix'
+    if (isNumeric && scalarOf(type) === F16) first ??= at
+  })
+  return first ?? module.entry.at
 }
 
 function stageAttributes({ module }: Target, values: ExpressionWriter): string {
