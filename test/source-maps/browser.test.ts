@@ -6,7 +6,10 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
 import { compileAll, compileFunctions } from '../../packages/core/src/compiler.ts'
 import { optionsForEngine } from '../../packages/host/src/module/engines.ts'
 import { eventually } from '../plugin/project.ts'
-import { describeWith, programPath, SOFTWARE_WEBGPU } from '../support/programs.ts'
+import { describeWith, programPath } from '../support/programs.ts'
+
+const SOFTWARE_WEBGPU =
+  '--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader'.split(' ')
 
 const WAVE = '// A wave.\nfloat wave(float t) {\n  return sinh(t);\n}'
 const TABLE = '\nstatic float table[4];\nfloat wave(float t) { table[t] = 1; return table[t + 1]; }'
@@ -18,7 +21,7 @@ float4 PS(float2 uv : TEXCOORD0) : SV_Target { return wave(uv.x); }`
 function programOf(header: string, options) {
   const resolveInclude = () => ({ fileName: 'wave.hlsli', source: header })
   const { entryPoints } = compileAll(SHADER, { ...options, sourceMap: true, fileName: 'water.hlsl', resolveInclude })
-  return Object.fromEntries(entryPoints.map(({ spirv: _, ...shader }) => [shader.reflection.stage, shader]))
+  return Object.fromEntries(entryPoints.map((shader) => [shader.reflection.stage, shader]))
 }
 
 /** The compiler refuses what it knows a GPU would. So this stands for a driver that lacks a function. */

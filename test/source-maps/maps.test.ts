@@ -34,7 +34,8 @@ const MAPPED = { ...TEXTS, ...FILES, sourceMap: true }
 /** Where Node's own reader of source maps leads, from each line of the text. */
 function placesOf(shader, language) {
   const reader = new SourceMap(shader.sourceMaps[language])
-  return shader[language].split('\n').map((_, line) => {
+  return shader[language].split('\n').map((text, line) => {
+    if (text === '') return ''
     const { originalSource, originalLine, originalColumn } = reader.findEntry(line, 4)
     return originalSource === undefined ? '' : `${originalSource}:${originalLine + 1}:${originalColumn + 1}`
   })
@@ -58,6 +59,15 @@ describe.each(['wgsl', 'glsl'])('the source map of %s', (language) => {
     ['a later branch', /else if/, 'water.hlsl:611'],
     ['an included function', /sin\(/, 'lib/wave.hlsli:3'],
   ])('finds %s', (_, pattern, place) => expect(lineOf(shader, language, pattern)).toBe(place))
+
+  test.each([
+    ['SV_Position', false],
+    ['SV_Target', false],
+    ['SV_Target', true],
+  ])("finds an entry point's return of %s, with embedded: %s", (semantic, embedded) => {
+    const source = `float4 main(float t : T) : ${semantic} {\n\n  return cos(t);\n}`
+    expect(lineOf(compile(source, { ...MAPPED, embedded }), language, /cos\(/)).toBe('water.hlsl:3')
+  })
 
   test('holds its files, and no absolute path', () => {
     const { sources, sourcesContent } = shader.sourceMaps[language]
@@ -112,7 +122,9 @@ test.each([
 test.each([false, true])('the option changes nothing else, with embedded: %s', (embedded) => {
   const options = { ...TEXTS, ...FILES, embedded }
   const { entryPoints } = compileAll(SHADER, { ...options, sourceMap: true })
-  expect(entryPoints.map(({ sourceMaps: _, ...rest }) => rest)).toStrictEqual(compileAll(SHADER, options).entryPoints)
+  expect(entryPoints.map((shader) => ({ ...shader, sourceMaps: undefined }))).toEqual(
+    compileAll(SHADER, options).entryPoints,
+  )
 })
 
 test('the option leaves the names of exported functions alone', () => {

@@ -58,7 +58,7 @@ function mapOf(marked: string, locator: Locator, sourceRoot: string): SourceMap 
     if (mark === undefined) {
       map.x_places.push('')
       // A segment with no source, or some readers would take the line for a part of the one before it.
-      return vlq(0)
+      return markedLine === '' ? '' : vlq(0)
     }
     const { file, line, column } = locator.place(Number(mark), Number(mark))
     if (!sourceIndices.has(file.name)) {

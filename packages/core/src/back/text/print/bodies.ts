@@ -1,5 +1,5 @@
 /** Recovers declarations, assignments, chains of `if` and the forms of loops from the IR. A language spells them. */
-import type { Position } from '../../../diagnostics/span.ts'
+import { type Position, WHOLE_FILE } from '../../../diagnostics/span.ts'
 import type { Block, Instruction, IrFunction } from '../../../ir/module.ts'
 import { isComparison, isConstant, Op, readsTexels } from '../../../ir/ops.ts'
 import type { SwitchCases } from '../../../ir/payloads.ts'
@@ -58,6 +58,7 @@ export abstract class BodyWriter<Target extends TextTarget, Values extends Value
   protected readonly schedule: Schedule
   /** The latest, which a loop that follows at once may take as its initialiser. */
   private latest: Declaration | undefined
+  private functionAt = WHOLE_FILE
 
   constructor(target: Target, values: Values) {
     this.target = target
@@ -75,6 +76,7 @@ export abstract class BodyWriter<Target extends TextTarget, Values extends Value
 
   /** The parameters must have their names by now. */
   protected body({ body, returnType, at }: IrFunction): Statement[] {
+    this.functionAt = at
     const statements = this.block(body)
     const last = statements.at(-1)
     if (returnType.kind === 'void') {
@@ -119,7 +121,8 @@ export abstract class BodyWriter<Target extends TextTarget, Values extends Value
 
   /** A loop may take the last of the statements `before` it. */
   private statement(instruction: Instruction, before: Statement[]): Statement | undefined {
-    const { op, operands, type, at } = instruction
+    const { op, operands, type } = instruction
+    const at = this.positionOf(instruction)
     switch (op) {
       case Op.Variable:
         if (this.schedule.initializerOf(instruction) !== undefined) return undefined
@@ -139,9 +142,19 @@ export abstract class BodyWriter<Target extends TextTarget, Values extends Value
       case Op.Discard:
         return simple('discard', at)
       default:
-        if (op === Op.Store && !this.target.builtinCalls.has(instruction)) return this.store(instruction)
+        if (op === Op.Store && !this.target.builtinCalls.has(instruction)) return this.store(instruction, at)
         return this.evaluation(instruction)
     }
+  }
+
+  /** The code that hands on an entry point's result has its function's position, but may hold what a `return` computed. */
+  private positionOf({ at, operands }: Instruction): Position {
+    if (!this.target.isMapped || (at !== this.functionAt && at !== WHOLE_FILE)) return at
+    for (const operand of operands) {
+      const inner = this.schedule.isInlined(operand) ? this.positionOf(operand) : this.functionAt
+      if (inner !== this.functionAt) return inner
+    }
+    return this.functionAt
   }
 
   private evaluation(instruction: Instruction): Statement {
@@ -151,17 +164,17 @@ export abstract class BodyWriter<Target extends TextTarget, Values extends Value
     return simple(this.declaration(name, instruction.type, text, false), instruction.at)
   }
 
-  private store(store: Instruction): Statement {
+  private store(store: Instruction, at: Position): Statement {
     const { values, schedule } = this
     const [variable, value] = store.operands
-    if (schedule.initializerOf(variable) !== store) return update(this.assignment(variable, value), store)
+    if (schedule.initializerOf(variable) !== store) return update(this.assignment(variable, value), store, at)
 
     const isMutable = !schedule.isAssignedOnce(variable) || this.target.mutableVariables.has(variable)
     const isAggregate = value.type.kind !== 'scalar' && value.type.kind !== 'vector'
     const isZeroed = isAggregate && isConstant(value.op) && values.literals.isZero(value)
     const text = isZeroed && this.omitsZero(value.type, isMutable) ? undefined : values.of(value).text
     const scope = values.namer.openScope()
-    const statement = simple(this.declaration(this.name(variable, 'value'), value.type, text, isMutable), store.at)
+    const statement = simple(this.declaration(this.name(variable, 'value'), value.type, text, isMutable), at)
     this.latest = { variable, statement, scope }
     return statement
   }

@@ -51,8 +51,8 @@ export function simple(text: string, at: Position, exits = Exit.Next): Simple {
   return { kind: 'simple', text, update: undefined, exits, at }
 }
 
-export function update(text: string, source: Instruction): Simple {
-  return { kind: 'simple', text, update: source, exits: Exit.Next, at: source.at }
+export function update(text: string, source: Instruction, at = source.at): Simple {
+  return { kind: 'simple', text, update: source, exits: Exit.Next, at }
 }
 
 export function compound(head: string, body: Statement[], at: Position, exits = exitsOf(body), tail = ''): Compound {
