@@ -67,9 +67,10 @@ export const ALLOWED_IMPORTS: Record<string, Rights> = {
     folders: ['host/files', 'host/cache', 'host/text'],
     packages: ['node:', CORE, 'picomatch', 'get-tsconfig'],
   },
-  'host/register-hooks.ts': { folders: ['host/module'], packages: ['node:', CORE] },
-  'host/register.ts': { folders: ['host/module', 'host/register-hooks.ts'], packages: ['node:'] },
-  'host/jest.ts': { folders: ['host/files', 'host/cache', 'host/text', 'host/module'], packages: ['node:', CORE] },
+  // These import their own package by name, so that the built files share one copy of it.
+  'host/register-hooks.ts': { folders: [], packages: ON_THE_HOST },
+  'host/register.ts': { folders: ['host/register-hooks.ts'], packages: ON_THE_HOST },
+  'host/jest.ts': { folders: [], packages: ON_THE_HOST },
   'host/node.ts': { folders: ['host/files'], packages: [CORE] },
   'host/index.ts': { folders: ['host/files', 'host/cache', 'host/text', 'host/module'] },
 

@@ -1,4 +1,5 @@
 /** What the command line and the bundlers' adapters share. */
+export { hashText } from './cache/hash.ts'
 export { IncludeDirs } from './files/include-dirs.ts'
 export { packageFolders } from './files/include-paths.ts'
 export { PathPoller } from './files/path-poller.ts'
@@ -21,7 +22,8 @@ export {
 } from './module/options.ts'
 export { projectFiles } from './module/project-files.ts'
 export { projectPaths } from './module/project-paths.ts'
-export { asksForTheFile, hideSlashes, parseRequest } from './module/query.ts'
+export { asksForTheFile, hideSlashes, parseRequest, type ShaderRequest } from './module/query.ts'
 export { type ShaderModule, ShaderModules } from './module/shader-modules.ts'
 export { writeTypes } from './module/write-types.ts'
 export { withHotUpdates } from './text/hot-updates.ts'
+export { asCommonJs } from './text/module-text.ts'

@@ -3,12 +3,16 @@ import { existsSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import { CompileError, formatDiagnostic } from '@unplugin-hlsl/core/api'
-import { hashText } from './cache/hash.ts'
-import { replaceFiles } from './files/replace-files.ts'
-import { type PluginOptions, validatePluginOptions } from './module/options.ts'
-import { parseRequest, type ShaderRequest } from './module/query.ts'
-import { ShaderModules } from './module/shader-modules.ts'
-import { asCommonJs } from './text/module-text.ts'
+import {
+  asCommonJs,
+  hashText,
+  parseRequest,
+  type PluginOptions,
+  replaceFiles,
+  ShaderModules,
+  type ShaderRequest,
+  validatePluginOptions,
+} from '@unplugin-hlsl/host'
 
 export type { PluginOptions as Options }
 

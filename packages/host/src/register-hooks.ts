@@ -3,9 +3,7 @@ import { writeSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import type { MessagePort } from 'node:worker_threads'
 import { CompileError, formatDiagnostic } from '@unplugin-hlsl/core/api'
-import type { PluginOptions } from './module/options.ts'
-import { parseRequest } from './module/query.ts'
-import { ShaderModules } from './module/shader-modules.ts'
+import { parseRequest, type PluginOptions, ShaderModules } from '@unplugin-hlsl/host'
 
 interface LoadContext {
   importAttributes?: { type?: string }

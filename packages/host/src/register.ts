@@ -2,7 +2,7 @@
 import Module, { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from 'node:worker_threads'
-import { type CompileEvent, type PluginOptions, validatePluginOptions } from './module/options.ts'
+import { type CompileEvent, type PluginOptions, validatePluginOptions } from '@unplugin-hlsl/host'
 import { createLoadHook, type LoadHook, type ThreadData } from './register-hooks.ts'
 
 export type { PluginOptions as Options }
