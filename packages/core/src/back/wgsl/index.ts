@@ -17,6 +17,7 @@ import { makeBarriersUniform } from './raise/barriers.ts'
 import { deferNonFiniteInitializers, guardConstantExpressions } from './raise/constant-expressions.ts'
 import { replaceMissingTypes } from './raise/missing-types.ts'
 import { raiseOperations } from './raise/operations.ts'
+import { assumeResident } from './raise/residency.ts'
 import { returnSourceStruct } from './raise/result-struct.ts'
 import { saturateIdiom } from './raise/saturate.ts'
 import { isCoreInput } from './raise/stage-builtins.ts'
@@ -60,6 +61,7 @@ export function raiseModule(target: Target, embed: (() => void) | undefined): vo
 
   // Only what the shader needs is held against it.
   inlineEntryFunction(target)
+  assumeResident(target)
   removeTemporaries(target)
   zeroUnreadInputs(target, (builtin) => isCoreInput(module.stage, builtin), isEmbedded)
   removeDeadCode(module, 'values')

@@ -23,7 +23,7 @@ export function isWgslScalar(type: ScalarType): boolean {
 }
 
 export function refuseScalar(target: Target, type: ScalarType, at: Position): never {
-  if (type.class === 'float') return target.refuse("'double'", at, "cast it to 'float' first")
+  if (type.class === 'float') return target.refuse("'double'", at, "use 'float', or cast to that first")
   return target.refuse(`${type.bits}-bit integers ('${type.class}${type.bits}_t')`, at, `use '${type.class}'`)
 }
 
