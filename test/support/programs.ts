@@ -89,3 +89,11 @@ export function describeWith(programs: Program[], title: string, body: () => voi
   if (programs.every(findProgram)) describe(title, body)
   else test(title, (context) => needs(context, ...programs))
 }
+
+/** Chromium's flags for WebGPU and WebGL with no GPU. */
+export const SOFTWARE_WEBGPU = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-angle=swiftshader',
+]

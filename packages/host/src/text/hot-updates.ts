@@ -1,23 +1,34 @@
 /** In a development server, a module for an engine takes its own updates, and hands them to the materials made from it. */
+import { exportStatement } from './exports.ts'
 import { objectLiteral } from './literal.ts'
-import { exportedLocals } from './module-text.ts'
+import { exportedLocals, exportsStart } from './module-text.ts'
 
-/**
- * The other half of the runtime's `hot-update.ts`. It marks each shader and pass, and gives whether the update has
- * reached somebody. If not, the bundler passes it on to the importers, as for any module.
- */
-const REPLACE = `function findParts(value,path,parts){
-if(!value||typeof value!=='object')return parts;
-if(path&&(value.reflection||value.state))parts[path]=value;
-if(!path||!value.reflection)Object.keys(value).forEach(function(key){findParts(value[key],path+'/'+key,parts)});
-return parts
+/** Lists each shader and pass by its path among the exports, and lets the runtime's `hot-update.ts` follow it. */
+const MARK = `function markParts(value,path,parts){
+if(!value||typeof value!=='object'||/^[^/]*\\/(reflection|spirv)$/.test(path))return;
+var isExports=path.indexOf('/')<0;
+if(!isExports&&(value.reflection||value.state)){
+parts[path]=value;
+if(!value.followers)Object.defineProperty(value,'followers',{value:new Set()})
 }
-function replaceParts(before,after){
-var followers=new Set(),isWhole=true;
-Object.keys(after).forEach(function(path){
-if(!after[path].followers)Object.defineProperty(after[path],'followers',{value:new Set()})
-});
+if(isExports||!value.reflection)Object.keys(value).forEach(function(key){markParts(value[key],path+'/'+key,parts)})
+}`
+
+/** Variants are made on demand, so each is marked when the app asks for it, and asked for again after an edit. */
+const VARIANTS = `function followedVariants(macros){
+var variant=history.variants(macros),key=encodeURIComponent(JSON.stringify(macros||{}));
+history.requests[key]=Object.assign({},macros);
+markParts(variant,key,history.parts);
+return variant
+}`
+
+/** Gives whether the update has reached somebody. If not, the bundler passes it on to the importers, as for any module. */
+const REPLACE = `function replaceParts(exported,variants){
+var before=history.parts,after=history.parts={},followers=new Set(),isWhole=true;
+history.variants=variants;
+markParts(exported,'',after);
 if(!before)return true;
+try{Object.values(history.requests).forEach(followedVariants)}catch(error){isWhole=false}
 Object.keys(before).forEach(function(path){
 var part=before[path];
 if(!after[path])isWhole=isWhole&&part.followers.size===0;
@@ -28,18 +39,19 @@ followers.forEach(function(follower){follower.followEdit()});
 return isWhole&&followers.size>0
 }`
 
-/** `hot` is how the bundler spells its interface. Variants are made on demand, so a module with them is left as it is. */
+/** `hot` is how the bundler spells its interface. */
 export function withHotUpdates(code: string, hot: 'import.meta.hot' | 'module.hot'): string {
   const locals = exportedLocals(code)
-  if (locals.has('variants')) return code
-  locals.delete('reflection')
-  locals.delete('spirv')
-  return `${code}${REPLACE}
+  const variants = locals.get('variants')
+  const exported = variants === undefined ? locals : new Map(locals).set('variants', 'followedVariants')
+  return `${code.slice(0, exportsStart(code))}${[MARK, VARIANTS, REPLACE].join('\n')}
+const history=${hot}&&${hot}.data&&${hot}.data.history||{requests:{}};
+const hasReached=replaceParts(${objectLiteral(locals)},${variants});
 if(${hot}){
-const parts=findParts(${objectLiteral(locals)},'',{});
 ${hot}.accept();
-${hot}.dispose(function(data){data.parts=parts});
-if(!replaceParts(${hot}.data&&${hot}.data.parts,parts))${hot}.invalidate()
+${hot}.dispose(function(data){data.history=history});
+if(!hasReached)${hot}.invalidate()
 }
+${exportStatement(exported)}
 `
 }

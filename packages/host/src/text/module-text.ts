@@ -15,7 +15,7 @@ export function moduleText({ plain, variants }: CompiledModule): string {
 }
 
 /** The export statement is a module's last line. */
-function exportsStart(code: string): number {
+export function exportsStart(code: string): number {
   return code.lastIndexOf('\nexport {') + 1
 }
 

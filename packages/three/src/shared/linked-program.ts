@@ -58,7 +58,7 @@ export class LinkedProgram {
   /** A pass's picture goes to the first texture that has no value. */
   resolveTextures(picture: unknown): void {
     const receiver = this.pictures.find(({ given }) => given === undefined || given === null)
-    for (const slot of this.slots) slot.resolve(slot.input === receiver ? picture : undefined)
+    for (const slot of this.slots) slot.resolve(slot.input === receiver ? picture : undefined, this.uniforms.samplers)
     for (const { input } of this.slots) input.isChanged = false
   }
 

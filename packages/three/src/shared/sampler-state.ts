@@ -1,5 +1,6 @@
-/** In three a texture is its own sampler, so a sampler that the HLSL describes takes a copy of the texture. */
+/** In three a texture is its own sampler, so a sampler that the HLSL or the app describes takes a copy of the texture. */
 import type { SamplerState } from '@unplugin-hlsl/core/api'
+import { checkKeys, fail } from '@unplugin-hlsl/runtime/errors'
 import { checkSamplerState } from '@unplugin-hlsl/runtime/sampler-state'
 import {
   ClampToEdgeWrapping,
@@ -13,6 +14,7 @@ import {
   RepeatWrapping,
   type Texture,
 } from 'three'
+import type { SamplerSettings } from './types.ts'
 
 const WRAPPINGS: Record<string, number> = {
   repeat: RepeatWrapping,
@@ -26,6 +28,14 @@ const FILTERS = {
   linear: { none: LinearFilter, nearest: LinearMipmapNearestFilter, linear: LinearMipmapLinearFilter },
 }
 
+export function checkSamplerSettings(name: string, value: unknown): SamplerSettings {
+  const keys = ['wrapS', 'wrapT', 'wrapR', 'magFilter', 'minFilter', 'anisotropy']
+  if (typeof value !== 'object' || (value as Texture | null)?.isTexture)
+    fail(`${name} takes an object of ${keys.join(', ')}`)
+  checkKeys(`${name} setting`, value ?? {}, keys)
+  return { ...value }
+}
+
 /** Its pixels are only on the GPU, where a copy cannot share them. */
 export function isDrawnTo(texture: Texture): boolean {
   return texture.isRenderTargetTexture || 'isDepthTexture' in texture || 'isFramebufferTexture' in texture
@@ -36,26 +46,29 @@ export function levelCount({ mipmaps, generateMipmaps, width, height }: Texture)
 }
 
 export class SampledCopy {
-  private readonly state: SamplerState
+  private readonly state: SamplerState | undefined
+  private chosen: SamplerSettings | undefined
   private original: Texture | undefined
   private version = 0
   private copy: Texture | undefined
 
-  constructor(state: SamplerState, name: string) {
-    checkSamplerState(state, name)
+  constructor(state: SamplerState | undefined, name: string) {
+    if (state !== undefined) checkSamplerState(state, name)
     this.state = state
   }
 
-  of(texture: Texture): Texture {
-    if (texture === this.original && texture.version === this.version) return this.copy ?? texture
-    const settings = this.settingsFor(texture)
+  of(texture: Texture, chosen: SamplerSettings | undefined): Texture {
+    const isSame = texture === this.original && chosen === this.chosen
+    if (isSame && texture.version === this.version) return this.copy ?? texture
+    const settings = { ...(this.state && settingsOf(this.state, texture)), ...chosen }
+    this.chosen = chosen
     const suits = Object.entries(settings).every(([key, value]) => texture[key as keyof Texture] === value)
-    if (texture !== this.original || suits) this.dispose()
+    if (!isSame || suits) this.dispose()
     this.original = texture
     this.version = texture.version
     if (suits) return texture
     if (isDrawnTo(texture)) {
-      console.warn(`a render target keeps its own wrapping and filters; the shader asks for`, settings)
+      console.warn('a render target keeps its own wrapping and filters, so give it those of the sampler:', settings)
       return texture
     }
     if (texture.version === 0) return texture
@@ -66,17 +79,17 @@ export class SampledCopy {
     this.copy?.dispose()
     this.copy = this.original = undefined
   }
+}
 
-  private settingsFor(texture: Texture): Record<string, number> {
-    const { addressModeU, addressModeV, addressModeW, minFilter, magFilter, mipmapFilter, lodMaxClamp } = this.state
-    const hasLevels = lodMaxClamp !== 0 && (texture.generateMipmaps || texture.mipmaps.length > 1)
-    return {
-      wrapS: WRAPPINGS[addressModeU],
-      wrapT: WRAPPINGS[addressModeV],
-      ...('isData3DTexture' in texture && { wrapR: WRAPPINGS[addressModeW] }),
-      magFilter: FILTERS[magFilter].none,
-      minFilter: FILTERS[minFilter][hasLevels ? mipmapFilter : 'none'],
-      anisotropy: this.state.maxAnisotropy ?? texture.anisotropy,
-    }
+function settingsOf(state: SamplerState, texture: Texture): Record<string, number> {
+  const { addressModeU, addressModeV, addressModeW, minFilter, magFilter, mipmapFilter, lodMaxClamp } = state
+  const hasLevels = lodMaxClamp !== 0 && (texture.generateMipmaps || texture.mipmaps.length > 1)
+  return {
+    wrapS: WRAPPINGS[addressModeU],
+    wrapT: WRAPPINGS[addressModeV],
+    ...('isData3DTexture' in texture && { wrapR: WRAPPINGS[addressModeW] }),
+    magFilter: FILTERS[magFilter].none,
+    minFilter: FILTERS[minFilter][hasLevels ? mipmapFilter : 'none'],
+    anisotropy: state.maxAnisotropy ?? texture.anisotropy,
   }
 }

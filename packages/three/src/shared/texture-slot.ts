@@ -14,6 +14,7 @@ import {
 } from 'three'
 import { BufferTexture } from './buffer-texture.ts'
 import { isDrawnTo, levelCount, SampledCopy } from './sampler-state.ts'
+import type { SamplerSettings } from './types.ts'
 
 export type Backend = 'webgl' | 'webgpu' | 'fallback'
 
@@ -43,11 +44,11 @@ export class TextureSlot {
     const samplerName = entry.sampler?.resource ?? entry.resource
     const state = resources.find(({ name }) => name === samplerName)?.samplerState
     if (entry.holds !== undefined) this.buffer = new BufferTexture(entry)
-    else if (state !== undefined && entry.use === 'sample') this.copy = new SampledCopy(state, samplerName)
+    else if (entry.use === 'sample') this.copy = new SampledCopy(state, samplerName)
   }
 
   /** Takes what the app has given, or else the picture that a pass works on. Throws if it is of the wrong kind. */
-  resolve(picture: unknown): void {
+  resolve(picture: unknown, samplers: ReadonlyMap<string, SamplerSettings>): void {
     const { entry, input, buffer } = this
     const whole = input.given ?? picture ?? undefined
     if (whole !== undefined && entry.element !== undefined && !Array.isArray(whole)) {
@@ -62,7 +63,7 @@ export class TextureSlot {
     } else {
       this.source = given as Texture | TextureSource
       const texture = this.checked((given as TextureSource).isTextureNode ? (given as TextureSource).value : given)
-      this.texture = this.copy?.of(texture) ?? texture
+      this.texture = this.copy?.of(texture, entry.sampler && samplers.get(entry.sampler.resource)) ?? texture
     }
   }
 

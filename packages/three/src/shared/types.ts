@@ -1,6 +1,17 @@
 import type { PassState } from '@unplugin-hlsl/core/api'
 import type { Shader } from '@unplugin-hlsl/runtime/shader-types'
-import type { Color, Matrix2, Matrix3, Matrix4, Quaternion, Texture, Vector2, Vector3, Vector4 } from 'three'
+import type {
+  Color,
+  Data3DTexture,
+  Matrix2,
+  Matrix3,
+  Matrix4,
+  Quaternion,
+  Texture,
+  Vector2,
+  Vector3,
+  Vector4,
+} from 'three'
 
 /** The exports of a shader file, a pass of an effect, or a pixel shader alone. */
 export type Program = { vertex?: Shader; fragment: Shader; state?: PassState } | Shader
@@ -11,6 +22,11 @@ export interface MaterialOptions {
   /** The geometry's attributes by semantic, such as `{ TEXCOORD1: 'offset' }`. */
   attributes?: Record<string, string>
 }
+
+/** A `SamplerState` with none of these samples as its texture says. */
+export type SamplerSettings = Partial<
+  Pick<Data3DTexture, 'wrapS' | 'wrapT' | 'wrapR' | 'magFilter' | 'minFilter' | 'anisotropy'>
+>
 
 type StagesOf<P> = P extends { fragment: infer Fragment extends Shader }
   ? Fragment | (P extends { vertex: infer Vertex extends Shader } ? Vertex : never)
@@ -75,9 +91,11 @@ type ResourceValue<D, Image> = D extends { kind: 'sampledImage' | 'combinedImage
     ? D extends { kind: 'storageBuffer' }
       ? ArrayBufferView | ValueOf<L>[]
       : ValueOf<L>
-    : ArrayBufferView
+    : D extends { kind: 'sampler' }
+      ? SamplerSettings
+      : ArrayBufferView
 
-type Settable<D> = Exclude<Extract<D, { name: string }>, { kind: 'sampler' } | { name: '$Globals' }>
+type Settable<D> = Exclude<Extract<D, { name: string }>, { name: '$Globals' }>
 type TextureAlias<D> = D extends { samplerState: { texture: infer Name extends string } } ? Name : never
 
 /** Uniforms and resources by their HLSL names. They are exact with the option `dts`. */

@@ -5,7 +5,9 @@ import { layoutWriter } from '@unplugin-hlsl/runtime/pack'
 import type { Shader } from '@unplugin-hlsl/runtime/shader-types'
 import { createValueStore, type Input, type ValueStore } from '@unplugin-hlsl/runtime/values'
 import { plainValue } from './plain-values.ts'
+import { checkSamplerSettings } from './sampler-state.ts'
 import { type Draw, supplierOf } from './supplied.ts'
+import type { SamplerSettings } from './types.ts'
 
 interface Supply {
   input: Input
@@ -18,6 +20,7 @@ export class Uniforms {
   /** The HLSL's initialisers, by name. They are copies, so the app may change them in place. */
   readonly defaults = new Map<string, unknown>()
   readonly names = new Set<string>()
+  readonly samplers = new Map<string, SamplerSettings>()
   private readonly store: ValueStore
   private readonly declarations: Declaration[]
   private readonly layouts = new Map<string, Layout>()
@@ -38,7 +41,8 @@ export class Uniforms {
   /** Gives whether the value is packed, so that it has to be set again if it changes in place. */
   set(name: string, value: unknown): boolean {
     if (this.declarations.some((each) => each.name === name && each.kind === 'sampler')) {
-      fail(`in three.js a texture is its own sampler, so ${name} takes no value; set the texture's wrapS and filters`)
+      this.samplers.set(name, checkSamplerSettings(name, value))
+      return false
     }
     this.repack(name, value)
     this.supplies = this.supplies.filter(({ input, member }) => {

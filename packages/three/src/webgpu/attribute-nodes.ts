@@ -12,6 +12,9 @@ import type { InstancedMesh, Node } from 'three/webgpu'
 import { type Attribute, INSTANCE_MATRIX } from '../shared/attributes.ts'
 import type { Builder } from './builder.ts'
 
+/** Each such node takes four locations, so the rows share one. */
+let instanceMatrix: Node<'mat4'> | undefined
+
 /** The node with an attribute's value. `isMoved` takes it after the bones, the morph targets and the instance's matrix. */
 export function attributeNode({ name, input }: Attribute, builder: Builder, isMoved: boolean): Node {
   if (name === INSTANCE_MATRIX) return rowOfInstanceMatrix(input.part ?? 0)
@@ -29,7 +32,8 @@ function ofInstances<Type extends string>(name: string, type: Type): Node<Type> 
 
 function rowOfInstanceMatrix(row: number): Node {
   const [x, y, z, w] = [0, 1, 2, 3].map((index) => Number(index === row))
-  return transpose(ofInstances(INSTANCE_MATRIX, 'mat4')).mul(vec4(x, y, z, w))
+  instanceMatrix ??= ofInstances(INSTANCE_MATRIX, 'mat4')
+  return transpose(instanceMatrix).mul(vec4(x, y, z, w))
 }
 
 function instanceTimesOwnColor({ geometry }: Builder, isMoved: boolean): Node {

@@ -74,7 +74,12 @@ export class HlslNodeMaterial<Values = Record<string, unknown>> extends NodeMate
     // The builder reports what is thrown at it and draws on, so the checks that throw come with each draw.
     const updater = new Node('void')
     updater.updateType = NodeUpdateType.OBJECT
-    updater.update = (frame) => void this.#update(build, frame)
+    updater.update = (frame) => {
+      this.#update(build, frame)
+      // The geometry has since got what it lacked.
+      if (!isDrawable) this.#load(linked)
+      return undefined
+    }
     updater.generate = () => ''
     this.vertexNode = (vertex as Node).bypass(updater)
     this.outputNode = isDrawable ? colorsOf(build) : vec4(0)

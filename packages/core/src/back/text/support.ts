@@ -28,6 +28,8 @@ const HLSL_NAMES: Record<string, string | undefined> = {
   Layer: 'SV_RenderTargetArrayIndex',
   PrimitiveId: 'SV_PrimitiveID',
   PrimitiveShadingRateKHR: 'SV_ShadingRate',
+  SampleId: 'SV_SampleIndex',
+  SampleMask: 'SV_Coverage',
   ShadingRateKHR: 'SV_ShadingRate',
   SubgroupLocalInvocationId: 'WaveGetLaneIndex',
   SubgroupSize: 'WaveGetLaneCount',
