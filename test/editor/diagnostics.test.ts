@@ -86,6 +86,11 @@ describe('one error hides no other', () => {
     expect(found).toEqual(['2 syntax', '3 bad-swizzle'])
   })
 
+  test('a body that has lost its opening brace gives no errors of meaning', async () => {
+    const found = await brief('a.hlsl', 'float f(float a, floa\n  float b = 1;\n  float c = a;\n}')
+    expect(found.filter((each) => !each.endsWith('syntax'))).toEqual([])
+  })
+
   test('names that a missing file may declare are not marked', async () => {
     const source =
       '#include "gone.hlsli"\n#include "too.hlsli"\nfloat4 main() : SV_Target { Light l; return shade(l); }'

@@ -60,6 +60,7 @@ describe('completion', () => {
     'sun.‸',
     'lights[0].‸',
     'float x[2] = { 1, light.‸ };',
+    'float x[2] = { 1, abs(light.‸',
   ])('offers the members in %s', async (body) => {
     expect((await labels(inMain(body))).sort()).toEqual(['colour', 'power', 'weight'])
   })
@@ -73,6 +74,7 @@ describe('completion', () => {
       'g',
       'rg',
     ])
+    expect(await labels('float f(float v) { return v.‸\nfloat g() { return 1; }')).toContain('xxx')
     expect(await labels('void f(float2 first) { float second; ‸')).toEqual(expect.arrayContaining(['first', 'second']))
   })
 

@@ -42,11 +42,13 @@ export function hiddenErrors(stream: TokenStream, faults: Fault[], strayBrace: P
     if (start < 0 || broken.subarray(start, Math.max(start, end) + 1).includes(1)) return false
     return !OF_MISSING_NAMES.includes(code) || !(lacksFile || brokenWords.has(texts[start]))
   }
+  // With a `{` missing, the statements of a function were read as declarations.
+  const trustedUpTo = strayBrace === Infinity ? Infinity : Math.min(strayBrace, ofSyntax[0]?.start ?? Infinity)
   const hidden = [
     ...ofDirectives,
     ...(ofDirectives.length > 0 ? firstOfStatements : []),
     ...ofMeaning.filter(isIndependent),
-  ].filter(({ start }) => start < strayBrace)
+  ].filter(({ start }) => start <= trustedUpTo)
 
   const reporter = new Reporter()
   reporter.locator = stream

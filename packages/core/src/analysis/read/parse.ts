@@ -66,7 +66,7 @@ export function parseLeniently(stream: TokenStream, options: CompileOptions, log
   /** Reads the declaration that was given up again, as if the file ended before the statement at fault. */
   const salvage = (): Position => {
     const { length } = log.faults
-    const cut = statementStart(kinds, log.faults[length - 1].start)
+    const cut = startOfDeclaration(stream, log.faults[length - 1].start)
     if (cut <= itemStart) return Math.min(statementEnd(kinds, itemStart) + 1, stream.length - 1)
     kinds.set(original.subarray(itemStart, p.at), itemStart)
     kinds[cut] = Token.End
@@ -85,6 +85,17 @@ export function parseLeniently(stream: TokenStream, options: CompileOptions, log
     }
   }
   return { declarations, strayBrace, openBraces: p.openBraces }
+}
+
+/** What stands on the line above may be a half-typed statement, unless it is an attribute or a `template<…>`. */
+function startOfDeclaration(stream: TokenStream, position: Position): Position {
+  const { kinds } = stream
+  const first = statementStart(kinds, position)
+  for (let at = position - 1; at > first; at--) {
+    const isContinued = kinds[at - 1] === Token.RightBracket || kinds[at - 1] === Token.Greater
+    if (!isContinued && stream.startsLine(at)) return at
+  }
+  return first
 }
 
 class RepairingParser extends Parser {
@@ -115,9 +126,10 @@ class RepairingParser extends Parser {
     const { kinds } = this
     if (kinds[this.at] === kind) return this.at++
     const what = `'${spellPunctuator(kind)}'`
-    if (kind === Token.Greater || (kind === Token.RightBrace && kinds[this.at] !== Token.End)) this.expected(what)
+    if (kind === Token.Greater) this.expected(what)
     this.repair(what)
-    if (kind === Token.RightBrace && !this.openBraces.has(this.at - 1)) this.openBraces.set(this.at - 1, open)
+    const isBody = kind === Token.RightBrace && kinds[this.at] === Token.End
+    if (isBody && !this.openBraces.has(this.at - 1)) this.openBraces.set(this.at - 1, open)
     const closer = this.findCloser(kind)
     if (closer !== undefined) this.at = closer + 1
     return this.at - 1
@@ -161,11 +173,11 @@ class RepairingParser extends Parser {
   /** The bracket of this kind that closes the open one, if the statement has it. */
   private findCloser(closer: Token): Position | undefined {
     const { kinds } = this
-    for (let at = this.at, depth = 0; !isBoundary(kinds[at]); at++) {
+    for (let at = this.at, depth = 0; ; at++) {
+      if (kinds[at] === closer && depth-- === 0) return at
+      if (isBoundary(kinds[at])) return undefined
       if (kinds[at] === closer - 1) depth++
-      else if (kinds[at] === closer && depth-- === 0) return at
     }
-    return undefined
   }
 
   private repair(what: string): void {
