@@ -12,7 +12,7 @@ export const SERVER = join(import.meta.dirname, '../../dist/language-server.cjs'
 /** Stands in a text where the cursor is. */
 export const CURSOR = '‸'
 
-export async function startEditor(files: Record<string, string> = {}, capabilities = {}) {
+export async function startEditor(files: Record<string, string> = {}, capabilities = {}, hasWorkspace = true) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'hlsl editor ')))
   const uriOf = (name) => pathToFileURL(join(root, name)).href
   const nameOf = (uri) => relative(root, fileURLToPath(uri)).replaceAll('\\', '/')
@@ -32,7 +32,11 @@ export async function startEditor(files: Record<string, string> = {}, capabiliti
   )
   connection.onNotification('window/logMessage', ({ message }) => void logged.push(message))
   connection.listen()
-  const initialized = await connection.sendRequest('initialize', { processId: null, rootUri: uriOf(''), capabilities })
+  const initialized = await connection.sendRequest('initialize', {
+    processId: null,
+    rootUri: hasWorkspace ? uriOf('') : null,
+    capabilities,
+  })
   await connection.sendNotification('initialized', {})
 
   const textOf = (name) => open.get(name)?.getText() ?? readFileSync(join(root, name), 'utf8')

@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process'
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { afterAll, describe, expect, test } from 'vitest'
 import { compileAll } from '../../packages/core/src/compiler.ts'
 import { SERVER, startEditor } from './client.ts'
@@ -23,6 +25,15 @@ afterAll(async () => {
 
 const brief = async (name, text?) =>
   (await editor.diagnose(name, text)).map(({ range, code }) => `${range.start.line + 1} ${code}`)
+
+test('no build holds or loads the analysis', () => {
+  const folder = dirname(SERVER)
+  const holders = readdirSync(folder).filter(
+    (name) =>
+      /\.c?js$/.test(name) && /hiddenErrors|language-server\.cjs/.test(readFileSync(join(folder, name), 'utf8')),
+  )
+  expect(holders).toEqual(['language-server.cjs'])
+})
 
 test('without --stdio it says how it is started', () => {
   const { status, stderr } = spawnSync(process.execPath, [SERVER], { encoding: 'utf8' })
@@ -104,6 +115,13 @@ describe('a header', () => {
     expect(await brief('scene/shade.hlsli', 'real shade(Light light) { return light.colour; }')).toEqual([
       '1 unknown-member',
     ])
+  })
+
+  test('finds a shader in the folder above, with no workspace', async () => {
+    const lone = await startEditor({ 'a.hlsl': `#define N 1\n#include "parts/n.hlsli"\n${MAIN}` }, {}, false)
+    lone.write('parts/n.hlsli', 'static int n = N;')
+    expect(await lone.diagnose('parts/n.hlsli')).toEqual([])
+    await lone.stop()
   })
 
   test('needs no entry point where nothing includes it', async () => {

@@ -79,6 +79,9 @@ describe('rename', () => {
       'template <typename T> T unused(T ‸§) { return §; } static int x;',
       'template <typename T> struct Box { T ‸§; }; float f(Box<int> a, Box<float> b) { return a.§ + b.§; }',
       'cbuffer C { float ‸§[2][2]; }; float f() { return \\\n§[0][1]; }',
+      'static float ‸§;\n#if 0\nstruct S { float x; };\nfloat f(S s, float2 v : x) { return s.x + § + x(1); }\n#endif',
+      'struct S {\n#if 0\nhalf §;\n#else\nfloat ‸§;\n#endif\n};',
+      'void ‸§() {}\n[patchconstantfunc("§")] void main() {}',
       '#pragma fragment §\nfloat4 ‸§() : SV_Target { return 1; }',
       'float4 ‸§() : SV_Target { return 1; } technique10 T { pass P { SetPixelShader(CompileShader(ps_4_0, §())); } }',
     ]) {
@@ -97,6 +100,8 @@ describe('rename', () => {
       ['#define OF(n) n##Map\nstatic float ‸redMap; float f() { return OF(red); }', 'r', 'would change its meaning'],
       ['#define A a\nfloat f(float ‸a) { return A; } float g(float a) { return A; }', 'b', 'would change its meaning'],
       ['struct A { int ‸n; }; struct B { int n; };\n#if 0\nb.n\n#endif', 'm', 'a.hlsl:3 is not compiled'],
+      ['struct A { int ‸x; };\n#if 0\nuv.x\n#endif', 'm', 'a.hlsl:3 is not compiled'],
+      ['struct A { int ‸n; };\n#if 0\nstruct B { int n; };\n#endif', 'm', 'a.hlsl:3 is not compiled'],
       ['static float ‸a;', 'float4', 'built-in type'],
       ['static float ‸a;', '2a', 'not a name'],
       ['static float a = ‸sin(1);', 'b', 'not declared in any file'],

@@ -162,6 +162,7 @@ describe('hover', () => {
 
   test.each([
     ['light.co‸lour;', 'float3 colour'],
+    ['RAY_FLAG_FORCE_‸OPAQUE;', 'uint RAY_FLAG_FORCE_OPAQUE = 1'],
     ['uv.y‸yx;', 'float3 yyx'],
     ['tools::ST‸EPS;', 'static const int STEPS = 3'],
     ['Li‸ght other;', 'struct Light : Base'],

@@ -58,6 +58,7 @@ function installAndBuild(specifier: string) {
   project.write({ 'size.hlsli': size(3) })
   expect(build()).toEqual(['a.hlsl'])
   expect(command(project.root, 'npx', '--no', '--', 'hlslc', '--version')).toContain(packed.version)
+  expect(command(project.root, 'npx', '--no', '--', 'hlsl-language-server', '--version')).toContain(packed.version)
   expect(existsSync(project.path('node_modules/unplugin-hlsl/dist/vite.d.ts'))).toBe(true)
 }
 

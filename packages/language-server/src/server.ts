@@ -100,7 +100,9 @@ export function serve(connection: Connection): void {
   connection.onInitialized(() => {
     if (!client.workspace?.didChangeWatchedFiles?.dynamicRegistration) return
     connection.client
-      .register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: WATCHED_FILES }] })
+      .register(DidChangeWatchedFilesNotification.type, {
+        watchers: WATCHED_FILES.map((globPattern) => ({ globPattern })),
+      })
       .catch((error: Error) => connection.console.warn(`cannot watch files: ${error.message}`))
   })
   connection.onDidChangeWatchedFiles(({ changes }) =>

@@ -4,6 +4,7 @@ import { DIRECTIVES } from '../front/1-preprocess/directives.ts'
 import { KEYWORDS, Token } from '../front/1-preprocess/token.ts'
 import { KNOWN_ATTRIBUTES } from '../front/3-check/declarations/attributes.ts'
 import { SYSTEM_VALUES } from '../front/4-interface/stage/system-values.ts'
+import { CONSTANTS } from '../hlsl/builtins/constants.ts'
 import { intrinsicNames, methodNames } from '../hlsl/builtins/index.ts'
 import { builtinTypeNames } from '../hlsl/types/names.ts'
 import type { NumericType } from '../hlsl/types/numeric.ts'
@@ -84,6 +85,7 @@ function builtins(): Completion[] {
     ...intrinsicNames()
       .filter((name) => isSupported(name))
       .map((name): Completion => ({ name, kind: 'intrinsic', target: { kind: 'intrinsic', name } })),
+    ...named(Object.keys(CONSTANTS), 'builtinConstant'),
     ...named(builtinTypeNames(), 'builtinType'),
     ...named(Object.keys(KEYWORDS), 'keyword'),
   ])
@@ -174,7 +176,7 @@ function opensAttribute({ scanned }: FileView, bracket: number): boolean {
   return scanned.kindAt(before) !== Token.Identifier && scanned.kindAt(before) !== Token.RightParen
 }
 
-function takesSemantic({ scanned }: FileView, colon: number): boolean {
+export function takesSemantic({ scanned }: FileView, colon: number): boolean {
   if (RECORD_KEYWORDS.includes(scanned.kindAt(colon - 2))) return false
   for (let index = colon - 1; index >= 0; index--) {
     const kind = scanned.kindAt(index)

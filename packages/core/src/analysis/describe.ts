@@ -47,6 +47,7 @@ function describeBuiltin({ kind, name, use }: Builtin): string {
     )
     return `${typeName(use.type)} ${name}(${parameters.join(', ')})`
   }
+  if (use?.kind === 'constant') return `${typeName(use.type)} ${name} = ${use.value}`
   if (use !== undefined) return `${typeName(use.type)} ${name}`
   const forms = kind === 'intrinsic' ? builtinSignatures(name) : []
   return forms.map(({ label }) => label).join('\n') || name

@@ -1,9 +1,10 @@
 /** Where a name is used, and whether it can be renamed. */
-import { KEYWORDS, Token } from '../front/1-preprocess/token.ts'
+import { KEYWORDS } from '../front/1-preprocess/token.ts'
 import { builtinNameKind } from '../hlsl/types/names.ts'
-import type { FileView, Place } from './file-view.ts'
-import { type Definition, isFunction } from './names/regions.ts'
+import { type FileView, type Place, rangeIn } from './file-view.ts'
+import { isFunction } from './names/regions.ts'
 import { declarationsOf, isDefinition, isSamePlace, placeOf, type Target, targetsOf } from './targets.ts'
+import { candidatesFor } from './unchecked-words.ts'
 import type { Unit } from './unit.ts'
 
 /** What tells one thing from another in any unit: two shaders that include a header agree on its places. */
@@ -38,33 +39,26 @@ export function occurrencesOf(unit: Unit, { name, isMacro, declarations }: Ident
     if (!unit.mentions(file, name)) continue
     const view = unit.view(file)!
     view.scanned.texts.forEach((text, index) => {
+      if (isPatchFunctionName(view, index, name) && namesakes.filter(isFunction).some(isIt)) {
+        found.certain.push({ file, range: rangeIn(view.scanned.file, view.scanned.offsets[index] + 1, name.length) })
+      }
       if (text !== name) return
       const place = { file, range: view.rangeOf(index) }
       const targets = targetsOf(unit, view, index)
       if (targets.some(isIt)) found.certain.push(place)
       if (targets.length > 0) return
-      const candidates = candidatesFor(unit, view, index, namesakes)
-      if (candidates.some(isIt)) (candidates.every(isIt) ? found.unchecked : found.doubtful).push(place)
+      const { definitions, mayBeOther } = candidatesFor(unit, view, index, namesakes)
+      if (!definitions.some(isIt)) return
+      if (mayBeOther || !definitions.every(isIt)) found.doubtful.push(place)
+      else found.unchecked.push(place)
     })
   }
   return found
 }
 
-/** For a word that nothing has resolved. */
-function candidatesFor(unit: Unit, view: FileView, index: number, namesakes: Definition[]): Definition[] {
-  const { scanned } = view
-  const before = scanned.kindAt(index - 1)
-  if (before === Token.Dot) return namesakes.filter(({ home }) => home.kind === 'record')
-  // An active word that has no target is a semantic, an attribute or the like.
-  if (view.positionsOf(index).length > 0) return []
-  const directive = view.directiveOf(index)
-  const keyword = directive === undefined ? undefined : scanned.texts[directive + 1]
-  if (keyword === 'pragma') return index > directive! + 2 ? namesakes.filter(isFunction) : []
-  if (keyword !== undefined && (keyword !== 'define' || index === directive! + 1)) return []
-  if (before === Token.ColonColon) return namesakes.filter(({ home }) => home.kind !== 'block')
-  // An inactive branch may come before the declaration, and be its twin.
-  const region = unit.definitions.regionAt(view.timeOf(index))
-  return region.find(scanned.texts[index], Infinity, () => true)
+/** As in `[patchconstantfunc("name")]`. */
+function isPatchFunctionName({ scanned: { texts } }: FileView, index: number, name: string): boolean {
+  return texts[index] === `"${name}"` && texts[index - 2]?.toLowerCase() === 'patchconstantfunc'
 }
 
 /** Why `name` cannot be declared, if it cannot. */

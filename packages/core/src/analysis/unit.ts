@@ -75,7 +75,7 @@ export class Unit {
   }
 
   mentions(fileName: string, word: string): boolean {
-    return this.files.get(fileName)?.scanned.texts.includes(word) ?? false
+    return this.files.get(fileName)?.scanned.file.text.includes(word) ?? false
   }
 
   /** Undefined for a file that was not read. */

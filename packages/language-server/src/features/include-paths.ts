@@ -1,9 +1,9 @@
 /** The path of an `#include`: completing it, and following it. */
-import { readdirSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import type { Point } from '@unplugin-hlsl/core/analysis'
 import { packageFolders } from '@unplugin-hlsl/host'
 import { type CompletionItem, CompletionItemKind, Range, TextEdit } from 'vscode-languageserver'
+import { entriesOf } from '../project/folders.ts'
 import { isSourceName } from '../project/include-graph.ts'
 import type { OpenFile } from '../project/project.ts'
 
@@ -30,18 +30,6 @@ export function completeIncludePath({ document, path, reading }: OpenFile, point
     }
   }
   return [...items.values()]
-}
-
-function entriesOf(folder: string): { name: string; isFolder: boolean }[] {
-  try {
-    return readdirSync(folder).map((name) => ({
-      name,
-      isFolder: statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory() ?? false,
-    }))
-  } catch {
-    // Most of the folders that an include is looked for in do not exist.
-    return []
-  }
 }
 
 export function includedFileAt({ document, path, reading }: OpenFile, { line, character }: Point): string | undefined {

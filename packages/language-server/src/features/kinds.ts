@@ -27,6 +27,7 @@ export const KINDS: Record<Completion['kind'], Kinds> = {
   builtinMethod: { item: Item.Method, colour: Colour.method },
   builtinType: { item: Item.Class, colour: Colour.type },
   builtinMember: { item: Item.Field, colour: Colour.property },
+  builtinConstant: { item: Item.Constant, colour: Colour.enumMember },
   keyword: { item: Item.Keyword },
   semantic: { item: Item.EnumMember },
   attribute: { item: Item.Property },

@@ -1,7 +1,8 @@
 /** Which files of the workspace may include which. It goes by the last part of each path, so a unit must confirm it. */
+import { existsSync, realpathSync } from 'node:fs'
 import { basename } from 'node:path'
 import { CompileError } from '@unplugin-hlsl/core/api'
-import { projectFiles, readSourceIfPresent } from '@unplugin-hlsl/host'
+import { CONFIG_FILE, projectFiles, readSourceIfPresent } from '@unplugin-hlsl/host'
 
 const HEADERS = ['hlsli', 'fxh', 'h', 'inc', 'cginc', 'ush']
 const SHADERS = ['hlsl', 'fx', 'compute', 'usf', 'vsh', 'psh', 'vert', 'frag', 'comp', 'geom', 'tesc', 'tese']
@@ -9,7 +10,7 @@ const HEADER = new RegExp(`\\.(${HEADERS.join('|')})$`, 'i')
 const SOURCE = new RegExp(`\\.(${[...HEADERS, ...SHADERS].join('|')})$`, 'i')
 const INCLUDE = /#[ \t]*include[ \t]*["<]([^">\r\n]*)/g
 
-export const WATCHED_FILES = `**/*.{${[...HEADERS, ...SHADERS, 'json'].join(',')}}`
+export const WATCHED_FILES = [`**/*.{${[...HEADERS, ...SHADERS].join(',')}}`, `**/{${CONFIG_FILE},tsconfig*.json}`]
 
 export function isHeaderName(path: string): boolean {
   return HEADER.test(path)
@@ -17,6 +18,11 @@ export function isHeaderName(path: string): boolean {
 
 export function isSourceName(path: string): boolean {
   return SOURCE.test(path)
+}
+
+/** The name by which the compiler knows an included file. */
+export function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : path
 }
 
 function keyOf(path: string): string {
@@ -29,10 +35,11 @@ export class IncludeGraph {
   private readonly included = new Map<string, string[]>()
   private readonly scannedFolders = new Set<string>()
 
-  scan(folder: string): void {
+  scan(folder: string, list: (folder: string) => string[] = projectFiles): void {
     if (this.scannedFolders.has(folder)) return
     this.scannedFolders.add(folder)
-    for (const path of projectFiles(folder)) if (!this.included.has(path)) this.reread(path)
+    for (const path of list(folder).filter(isSourceName).map(realPathOf))
+      if (!this.included.has(path)) this.reread(path)
   }
 
   reread(path: string): void {

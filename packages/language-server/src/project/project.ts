@@ -1,12 +1,12 @@
 /** The open documents, and the shader through which each is read. */
-import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { FileView, Place } from '@unplugin-hlsl/core/analysis'
 import { CompileError } from '@unplugin-hlsl/core/api'
 import type { Location } from 'vscode-languageserver'
 import type { TextDocument } from 'vscode-languageserver-textdocument'
-import { IncludeGraph, isHeaderName } from './include-graph.ts'
+import { entriesOf } from './folders.ts'
+import { IncludeGraph, isHeaderName, realPathOf } from './include-graph.ts'
 import { Reading } from './reading.ts'
 import { settingsFor } from './settings.ts'
 
@@ -90,7 +90,7 @@ export class Project {
   /** Those of the workspace that may include the file. */
   shadersAbove(path: string): string[] {
     for (const folder of this.folders) this.graph.scan(folder)
-    if (this.folders.length === 0) this.graph.scan(settingsFor(path).root ?? dirname(path))
+    if (this.folderOf(path) === undefined) this.scanAround(path)
     return this.graph.shadersAbove(path)
   }
 
@@ -106,11 +106,23 @@ export class Project {
     return { uri: this.uriOf(file), range }
   }
 
-  /** The real path, by which the compiler knows an included file. A document with no file gets one in the workspace. */
+  /** A document with no file gets a path in the workspace. */
   private pathOf(uri: string): string {
     if (!uri.startsWith('file:')) return join(this.folders[0] ?? process.cwd(), encodeURIComponent(uri))
-    const path = fileURLToPath(uri)
-    return existsSync(path) ? realpathSync.native(path) : path
+    return realPathOf(fileURLToPath(uri))
+  }
+
+  private folderOf(path: string): string | undefined {
+    return this.folders.find((folder) => path.startsWith(folder + sep))
+  }
+
+  /** A file in no workspace and no project may lie in a home folder, which would take minutes to search in depth. */
+  private scanAround(path: string): void {
+    const { root } = settingsFor(path)
+    if (root !== undefined) return this.graph.scan(root)
+    for (const folder of [dirname(path), dirname(dirname(path))]) {
+      this.graph.scan(folder, () => entriesOf(folder).map(({ name }) => join(folder, name)))
+    }
   }
 
   private forget(isStale: (entry: Entry) => boolean): string[] {
@@ -121,7 +133,7 @@ export class Project {
 
   private read(shader: string, texts: Map<string, string>, checkAll: boolean): Reading {
     const settings = settingsFor(shader)
-    const root = settings.root ?? this.folders.find((folder) => shader.startsWith(folder + sep)) ?? dirname(shader)
+    const root = settings.root ?? this.folderOf(shader) ?? dirname(shader)
     return new Reading(shader, { ...settings, root }, texts, checkAll)
   }
 

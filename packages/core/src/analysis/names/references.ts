@@ -13,7 +13,7 @@ import { type Definition, type DefinitionTest, isFunction, isType } from './regi
 
 /** What the language itself declares. */
 export interface Builtin {
-  readonly kind: 'intrinsic' | 'builtinMethod' | 'builtinType' | 'builtinMember'
+  readonly kind: 'intrinsic' | 'builtinMethod' | 'builtinType' | 'builtinMember' | 'builtinConstant'
   readonly name: string
   /** What this use of it came to. */
   readonly use?: Expression
@@ -96,6 +96,7 @@ function resolveName(unit: Unit, name: Name, at: Position, role: Role): Definiti
     if (found !== undefined) return found
     if (fits === isFunction && isIntrinsic(text)) return { kind: 'intrinsic', name: text }
   }
+  if (use?.kind === 'constant' && role === 'value') return { kind: 'builtinConstant', name: text, use }
   return role !== 'keyword' && builtinNameKind(text) !== undefined ? { kind: 'builtinType', name: text } : undefined
 }
 

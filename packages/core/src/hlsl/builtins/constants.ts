@@ -15,7 +15,7 @@ export enum ClockScope {
   Subgroup = 3,
 }
 
-const CONSTANTS: Record<string, number> = {
+export const CONSTANTS: Record<string, number> = {
   RAY_FLAG_NONE: 0,
   RAY_FLAG_FORCE_OPAQUE: 0x1,
   RAY_FLAG_FORCE_NON_OPAQUE: 0x2,
