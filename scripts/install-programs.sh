@@ -39,3 +39,4 @@ conda_prefix .tools $conda_packages
 # Apart, so that .tools/bin on PATH does not replace the system's Node, and their libraries need not agree.
 conda_prefix .tools/node24 nodejs=24
 conda_prefix .tools/bun bun
+conda_prefix .tools/nvim nvim

@@ -47,6 +47,7 @@ const FINDERS = {
   glslangValidator: () => executable('glslangValidator'),
   chromium: () => process.env.CHROMIUM ?? executable('chromium', 'chromium-browser', 'google-chrome'),
   bun: () => firstExisting([join(TOOLS, 'bun/bin/bun')]) ?? executable('bun'),
+  nvim: () => firstExisting([join(TOOLS, 'nvim/bin/nvim')]) ?? executable('nvim'),
   lavapipe: () => lavapipeUnder('/usr') ?? lavapipeUnder(TOOLS),
   /** The `webgpu` package with a driver that it accepts, which Debian 12's lavapipe is not. */
   dawn: () => (hasDawnBinary() ? (lavapipeUnder(TOOLS) ?? swiftshader()) : undefined),
