@@ -1,4 +1,4 @@
-float time;
+float time = 0;
 float swell = 0.17;
 
 // The height of the sea, and its slope along x and z. Waves shorter than `finest` fade out.
