@@ -6,10 +6,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
 import { compileAll, compileFunctions } from '../../packages/core/src/compiler.ts'
 import { optionsForEngine } from '../../packages/host/src/module/engines.ts'
 import { eventually } from '../plugin/project.ts'
-import { describeWith, programPath } from '../support/programs.ts'
-
-const SOFTWARE_WEBGPU =
-  '--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader'.split(' ')
+import { describeWith, programPath, SOFTWARE_WEBGPU } from '../support/programs.ts'
 
 const WAVE = '// A wave.\nfloat wave(float t) {\n  return sinh(t);\n}'
 const TABLE = '\nstatic float table[4];\nfloat wave(float t) { table[t] = 1; return table[t + 1]; }'
