@@ -59,3 +59,19 @@ test("limits.md gives the compiler's limits, with their values", () => {
 test("limits.md gives SPIR-V's limits, with their values", () => {
   expect(documentedLimits("SPIR-V's limits")).toEqual(inLowerCase(SPIRV_LIMITS))
 })
+
+test("the README's table lists every page", () => {
+  const pages = readdirSync(join(REPOSITORY, 'docs')).filter((name) => name.endsWith('.md'))
+  expect(captures(read('README.md'), /^\| \[.*\]\(docs\/(.*?)\)/gm).sort()).toEqual(pages.sort())
+})
+
+test.each([
+  ['COMPILE_RULES', `${SOURCE}/validate-options.ts`],
+  ['PLUGIN_RULES', `${HOST}/module/options.ts`],
+])('every option of %s has a row in the docs', (table, file) => {
+  const [rules] = captures(read(file), new RegExp(`^const ${table}\\b([^]*?)^}`, 'gm'))
+  const options = captures(rules, /^ {2}(\w+):/gm)
+  const firstCells = captures(read('docs/options.md') + read('docs/spirv.md'), /^\|(.*?)\|/gm).join()
+  expect(options).not.toEqual([])
+  expect(options.filter((name) => !firstCells.includes(`\`${name}\``))).toEqual([])
+})

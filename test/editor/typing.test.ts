@@ -132,6 +132,13 @@ describe('completion', () => {
       documentation: { value: 'Scales it.' },
     })
   })
+
+  test('describes an intrinsic', async () => {
+    const items = await editor.ask('completion', 'a.hlsl', inMain('‸'))
+    const cross = items.find(({ label }) => label === 'cross')
+    const { documentation } = await editor.connection.sendRequest('completionItem/resolve', cross)
+    expect(documentation.value).toContain('perpendicular')
+  })
 })
 
 test.each([
