@@ -394,6 +394,21 @@ describeWith(['chromium'], 'a three.js material', () => {
       expect(result).toEqual([[255, 255, 0], GREEN, BLUE, WHITE])
     })
 
+    test('a full-screen pass loads an antialiased depth', async () => {
+      const shader = pass(
+        'return depth[position.xy] < 0.9 ? scene.Sample(smp, uv) : float4(0, 0, 1, 1);',
+        'Texture2D<float> depth;',
+      )
+      const result = await run(({ THREE, createMaterial, postProcess, sceneOf, plane }, shader) => {
+        const material = createMaterial(shader)
+        const corner = plane(new THREE.MeshBasicMaterial({ color: 0xff0000 }), 1)
+          .translateX(-0.5)
+          .translateY(0.5)
+        return postProcess(sceneOf(corner), [material], (depth) => (material.values.depth = depth), 4)
+      }, shader)
+      expect(result).toEqual([RED, BLUE, BLUE, BLUE])
+    })
+
     test('is a primitive in React Three Fiber', async () => {
       const result = await run(async ({ THREE, createMaterial, renderer, camera, quarters, react }, shader) => {
         const { createRoot, createElement: h } = react
@@ -420,7 +435,26 @@ describeWith(['chromium'], 'a three.js material', () => {
       expect(result).toEqual([[0, 0, 51], RED])
     })
 
-    // These come last, since an error that leaves `render` leaves three's renderer in the middle of a frame.
+    test('draws once it has what it lacked', async () => {
+      const result = await run(async ({ THREE, createMaterial, draw, plane, picture, renderer }, shader) => {
+        renderer.outputColorSpace = THREE.SRGBColorSpace
+        const mesh = plane(createMaterial(shader))
+        const { uv } = mesh.geometry.attributes
+        mesh.geometry.deleteAttribute('uv')
+        const mends = [() => (mesh.material.values.map = picture()), () => mesh.geometry.setAttribute('uv', uv)]
+        for (const mend of mends) {
+          await Promise.resolve()
+            .then(() => draw(mesh))
+            .catch(mend)
+        }
+        draw(mesh)
+        const colors = draw(mesh)
+        renderer.outputColorSpace = THREE.LinearSRGBColorSpace
+        return colors
+      }, TEXTURED)
+      expect(result).toEqual(UPRIGHT)
+    })
+
     test.each([
       [TEXTURED, 'the shader reads map, and no value was given; set material.values.map'],
       [

@@ -12,6 +12,13 @@ import * as forNodes from '../../packages/three/src/webgpu/index.ts'
 
 const SIZE = 8
 
+/** What the node renderer's materials report, and the others throw. */
+let reported
+addEventListener('error', (event) => {
+  reported = event.error
+  event.preventDefault()
+})
+
 async function createRenderer(path) {
   if (path === 'webgl') return new classic.WebGLRenderer()
   const renderer = await new nodes.WebGPURenderer({ forceWebGL: path === 'fallback' }).init()
@@ -44,7 +51,9 @@ async function open(path) {
   const plane = (material, side = 2) => new THREE.Mesh(new THREE.PlaneGeometry(side, side), material)
 
   function draw(...objects) {
+    reported = undefined
     renderer.render(sceneOf(...objects), camera)
+    if (reported) throw reported
     return quarters()
   }
 
@@ -58,23 +67,25 @@ async function open(path) {
   }
 
   /** Draws the scene through the passes. `onDepth` gets the scene's depth, in the form that the renderer has it. */
-  async function postProcess(scene, materials, onDepth) {
+  async function postProcess(scene, materials, onDepth, samples = 0) {
     await new Promise(requestAnimationFrame)
+    reported = undefined
     if (path === 'webgl') {
       const depthTexture = new THREE.DepthTexture(SIZE, SIZE)
-      const composer = new EffectComposer(renderer, new THREE.WebGLRenderTarget(SIZE, SIZE, { depthTexture }))
+      const composer = new EffectComposer(renderer, new THREE.WebGLRenderTarget(SIZE, SIZE, { depthTexture, samples }))
       onDepth?.(composer.readBuffer.depthTexture)
       for (const pass of [new RenderPass(scene, camera), ...materials.map((each) => new ShaderPass(each))])
         composer.addPass(pass)
       composer.render()
     } else {
-      const scenePass = tsl.pass(scene, camera)
+      const scenePass = tsl.pass(scene, camera, { samples })
       onDepth?.(scenePass.getTextureNode('depth'))
       new THREE.RenderPipeline(
         renderer,
         materials.reduce((node, each) => each.asPass(node), scenePass),
       ).render()
     }
+    if (reported) throw reported
     return quarters()
   }
 

@@ -24,6 +24,7 @@ const size = /*#__PURE__*/ new Vector2()
 
 export class HlslNodeMaterial<Values = Record<string, unknown>> extends NodeMaterial {
   readonly #shading: Shading
+  readonly #reported = new Set<string>()
   #edits = 0
   #builtFor = ''
 
@@ -71,13 +72,16 @@ export class HlslNodeMaterial<Values = Record<string, unknown>> extends NodeMate
     const position = pipeline.vertex.embedding.outputs.find(({ builtin }) => builtin === 'Position')!
     const vertex = isDrawable ? new StageNode(build, pipeline.vertex, position.name, 'vec4') : vec4(0)
 
-    // The builder reports what is thrown at it and draws on, so the checks that throw come with each draw.
     const updater = new Node('void')
     updater.updateType = NodeUpdateType.OBJECT
     updater.update = (frame) => {
-      this.#update(build, frame)
-      // The geometry has since got what it lacked.
-      if (!isDrawable) this.#load(linked)
+      try {
+        this.#update(build, frame)
+        // The geometry has since got what it lacked.
+        if (!isDrawable) this.#load(linked)
+      } catch (error) {
+        this.#report(error as Error)
+      }
       return undefined
     }
     updater.generate = () => ''
@@ -103,6 +107,7 @@ export class HlslNodeMaterial<Values = Record<string, unknown>> extends NodeMate
 
   #load(before?: LinkedProgram): void {
     applyState(this, this.#shading.linked, before)
+    this.#reported.clear()
     this.#edits++
     this.#rebuildIfStale()
   }
@@ -114,6 +119,12 @@ export class HlslNodeMaterial<Values = Record<string, unknown>> extends NodeMate
     if (key === this.#builtFor) return
     this.#builtFor = key
     this.needsUpdate = true
+  }
+
+  /** An error that is thrown through this renderer leaves it drawing to a target of its own for good. */
+  #report(error: Error): void {
+    if (!this.#reported.has(error.message)) reportError(error)
+    this.#reported.add(error.message)
   }
 
   #isDrawable({ language }: Build, { object, geometry }: Builder): boolean {
@@ -132,12 +143,22 @@ export class HlslNodeMaterial<Values = Record<string, unknown>> extends NodeMate
       fail("an HLSL material has one camera's matrices; for an ArrayCamera use WebGLRenderer")
     this.#shading.refresh()
     linked.check(language, object, object.geometry)
+    if (language === 'wgsl') checkDepthTextures(linked.pipelines.wgsl!)
 
     const target = renderer.getRenderTarget()
     if (target === null) renderer.getDrawingBufferSize(size)
     else size.set(target.width, target.height)
     linked.update({ object, camera, size }, backendOf(renderer))
     for (const [slot, node] of textureNodes) node.value = slot.texture!
+  }
+}
+
+function checkDepthTextures({ slots }: Pipeline): void {
+  for (const { entry, texture } of slots) {
+    const isMultisampled = 'isDepthTexture' in texture! && (texture.renderTarget?.samples ?? 0) > 1
+    if (isMultisampled && entry.use !== 'load') {
+      fail(`WebGPU cannot sample the antialiased depth in ${entry.resource}; use Load, or give its pass { samples: 0 }`)
+    }
   }
 }
 
