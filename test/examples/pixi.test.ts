@@ -1,11 +1,8 @@
 import { chromium } from 'playwright-core'
 import { expect, onTestFinished, test } from 'vitest'
 import { eventually, load } from '../plugin/project.ts'
-import { describeWith, programPath } from '../support/programs.ts'
+import { describeWith, programPath, SOFTWARE_WEBGPU } from '../support/programs.ts'
 import { buildExample, copyExample, typeErrors } from './copy.ts'
-
-const SOFTWARE_WEBGPU =
-  '--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader'
 
 /** The colour that the page shows at a point. */
 async function colourAt(page, x: number, y: number) {
@@ -40,7 +37,7 @@ describeWith(['chromium'], 'the PixiJS example', () => {
       preview: { host: '127.0.0.1', port: 0 },
     })
     onTestFinished(() => server.close())
-    const browser = await chromium.launch({ executablePath: programPath('chromium'), args: SOFTWARE_WEBGPU.split(' ') })
+    const browser = await chromium.launch({ executablePath: programPath('chromium'), args: SOFTWARE_WEBGPU })
     onTestFinished(() => browser.close())
     const page = await browser.newPage({ viewport: { width: 200, height: 100 } })
     for (const renderer of ['webgl', 'webgpu']) {

@@ -3,11 +3,9 @@ import { join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { eventually, load, Project, REPOSITORY } from '../plugin/project.ts'
-import { describeWith, programPath } from '../support/programs.ts'
+import { describeWith, programPath, SOFTWARE_WEBGPU } from '../support/programs.ts'
 import { buildExample, copyExample, typeErrors } from './copy.ts'
 
-const SOFTWARE_WEBGPU =
-  '--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader'
 const NO_WEBGPU = 'delete Navigator.prototype.gpu'
 const STILL = { reducedMotion: 'reduce' }
 const LOCAL = { host: '127.0.0.1', port: 0 }
@@ -57,7 +55,7 @@ function showsKnot(page) {
 describeWith(['chromium'], 'the Vite example', () => {
   let browser
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: programPath('chromium'), args: SOFTWARE_WEBGPU.split(' ') })
+    browser = await chromium.launch({ executablePath: programPath('chromium'), args: SOFTWARE_WEBGPU })
   })
   afterAll(() => browser?.close())
 

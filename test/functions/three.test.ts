@@ -5,10 +5,7 @@ import { build } from 'esbuild'
 import { chromium } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { load, REPOSITORY } from '../plugin/project.ts'
-import { describeWith, programPath } from '../support/programs.ts'
-
-const SOFTWARE_WEBGPU =
-  '--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader'
+import { describeWith, programPath, SOFTWARE_WEBGPU } from '../support/programs.ts'
 
 const near = (values: number[]) => values.map((value) => expect.closeTo(value, 3))
 
@@ -35,7 +32,7 @@ describeWith(['chromium'], 'exported functions', () => {
     // WebGPU needs a secure context, which a blank page is not.
     server = createServer((_, response) => response.end('<!doctype html>'))
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
-    browser = await chromium.launch({ executablePath: programPath('chromium'), args: SOFTWARE_WEBGPU.split(' ') })
+    browser = await chromium.launch({ executablePath: programPath('chromium'), args: SOFTWARE_WEBGPU })
     page = await browser.newPage()
     page.on('console', (message) => {
       const isComplaint = ['warning', 'error'].includes(message.type()) && !/GPU stall/.test(message.text())

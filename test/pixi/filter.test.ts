@@ -5,10 +5,7 @@ import { chromium } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { compile } from '../../packages/core/src/compiler.ts'
 import { optionsForEngine } from '../../packages/host/src/module/engines.ts'
-import { describeWith, programPath } from '../support/programs.ts'
-
-const SOFTWARE_WEBGPU =
-  '--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader'
+import { describeWith, programPath, SOFTWARE_WEBGPU } from '../support/programs.ts'
 
 const SCENE = 'Texture2D scene : register(t0); SamplerState smooth : register(s0);'
 
@@ -37,7 +34,7 @@ describeWith(['chromium'], 'a PixiJS filter', () => {
     // WebGPU needs a secure context, which a blank page is not.
     server = createServer((_, response) => response.end('<!doctype html>'))
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
-    browser = await chromium.launch({ executablePath: programPath('chromium'), args: SOFTWARE_WEBGPU.split(' ') })
+    browser = await chromium.launch({ executablePath: programPath('chromium'), args: SOFTWARE_WEBGPU })
     page = await browser.newPage()
     page.on('console', (message) => {
       const isComplaint = ['warning', 'error'].includes(message.type()) && !/GPU stall/.test(message.text())
