@@ -178,6 +178,13 @@ test.each([
   expect(editor.applied(action.edit)).toEqual({ 'a.hlsl': shader(right) })
 })
 
+test('a suggestion in a header changes nothing in the line that includes it', async () => {
+  editor.write('colour.hlsli', 'static float color, other = colour;')
+  const [{ range, message }] = await editor.diagnose('a.hlsl', `#include "colour.hlsli"\n${MAIN}`)
+  expect(message).toContain("did you mean 'color'")
+  expect(await editor.ask('codeAction', 'a.hlsl', undefined, { range, context: { diagnostics: [] } })).toEqual([])
+})
+
 test('binary text is one error, and a document needs no file', async () => {
   expect(await brief('a.hlsl', '\x03\x02#\x07\0\0\x01\0')).toEqual(['1 binary-file'])
   const textDocument = { uri: 'untitled:Untitled-1', languageId: 'hlsl', version: 1, text: 'static float gain;' }

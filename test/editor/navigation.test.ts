@@ -82,6 +82,7 @@ describe('rename', () => {
       'static float ‸§;\n#if 0\nstruct S { float x; };\nfloat f(S s, float2 v : x) { return s.x + § + x(1); }\n#endif',
       'struct S {\n#if 0\nhalf §;\n#else\nfloat ‸§;\n#endif\n};',
       'void ‸§() {}\n[patchconstantfunc("§")] void main() {}',
+      'static float ‸§; float f(float a,, float b) { return §; }',
       '#pragma fragment §\nfloat4 ‸§() : SV_Target { return 1; }',
       'float4 ‸§() : SV_Target { return 1; } technique10 T { pass P { SetPixelShader(CompileShader(ps_4_0, §())); } }',
     ]) {

@@ -78,6 +78,11 @@ describe('completion', () => {
     expect(await labels('void f(float2 first) { float second; ‸')).toEqual(expect.arrayContaining(['first', 'second']))
   })
 
+  test('reads a file that tests the stage for a stage that it has', async () => {
+    const main = '[numthreads(1, 1, 1)] void main(uint2 id : SV_GroupID) { id.‸ }'
+    expect(await labels(`#if __SHADER_TARGET_STAGE == __SHADER_STAGE_COMPUTE\n${main}\n#endif`)).toContain('xy')
+  })
+
   test('keeps the declaration on the line below', async () => {
     const hover = await editor.ask('hover', 'a.hlsl', 'void f(float2 v) {\n  v.\n  float3 kept = 1;\n  ‸kept.x = 2;\n}')
     expect(hover.contents.value).toContain('float3 kept')

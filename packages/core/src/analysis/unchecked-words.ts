@@ -1,4 +1,4 @@
-/** What a word may stand for where nothing has resolved it: in an inactive branch, or a macro that is never used. */
+/** What a word may stand for where nothing has resolved it: in an inactive branch, an unused macro or a broken statement. */
 import type { ScannedFile } from '../front/1-preprocess/scanned-file.ts'
 import { Token } from '../front/1-preprocess/token.ts'
 import { isIntrinsic, methodNames } from '../hlsl/builtins/index.ts'
@@ -29,8 +29,9 @@ export function candidatesFor(unit: Unit, view: FileView, index: number, namesak
   if (before === Token.Dot) {
     return { definitions: members, mayBeOther: isCalled ? isBuiltinMethod(name) : BUILTIN_FIELD.test(name) }
   }
-  // An active word that has no target is a semantic, an attribute or the like.
-  if (view.positionsOf(index).length > 0) return NONE
+  // An active word that has no target is an attribute or the like, unless the parser had to pass over it.
+  const isActive = view.positionsOf(index).length > 0
+  if (isActive && before !== Token.ColonColon && !unit.hasSyntaxErrors) return NONE
   const directive = view.directiveOf(index)
   if (directive !== undefined) {
     const keyword = scanned.texts[directive + 1]

@@ -3,7 +3,7 @@ import type { SourceOptions, Stage } from '../api/options.ts'
 import type { TokenStream } from '../front/1-preprocess/token-stream.ts'
 import { isDirect3d9Effect } from '../front/2-parse/effects.ts'
 import type { Program } from '../front/3-check/tree.ts'
-import { couldBeEntryPoint } from '../front/4-interface/stage/entry-points.ts'
+import { couldBeEntryPoint, listFileEntryPoints } from '../front/4-interface/stage/entry-points.ts'
 import { FileView } from './file-view.ts'
 import { Definitions } from './names/definitions.ts'
 import { findReferences, type References } from './names/references.ts'
@@ -12,6 +12,19 @@ import { FaultLog } from './read/fault-log.ts'
 import { hiddenErrors } from './read/hidden-errors.ts'
 import { type Parsed, parseLeniently } from './read/parse.ts'
 import { type FileRecord, type MacroDefinition, preprocessLeniently } from './read/preprocess.ts'
+
+const COMMON_STAGES: readonly Stage[] = ['fragment', 'vertex', 'compute']
+
+/** A text that tests `__SHADER_TARGET_STAGE` is read for the first of those stages that it has an entry point of. */
+export function readUnit(source: string, options: SourceOptions): Unit {
+  let first: Unit | undefined
+  for (const stage of COMMON_STAGES) {
+    const unit = new Unit(source, options, stage)
+    if (!unit.dependsOnStage || listFileEntryPoints(unit.program).some((entry) => entry.stage === stage)) return unit
+    first ??= unit
+  }
+  return first!
+}
 
 /** A shader with its includes, read as far as each part allows. No text makes the constructor throw. */
 export class Unit {
@@ -30,7 +43,7 @@ export class Unit {
   private knownReferences: References | undefined = undefined
 
   /** Without `checkAll`, the bodies of included functions are left out of the references. */
-  constructor(source: string, given: SourceOptions, assumedStage: Stage = 'fragment') {
+  constructor(source: string, given: SourceOptions, assumedStage: Stage) {
     const { log } = this
     const assumption = { stage: assumedStage, isUsed: false }
     const { stream, files, macros } = preprocessLeniently(source, given, log, assumption)
@@ -59,6 +72,10 @@ export class Unit {
 
   get faultCount(): number {
     return this.log.faults.length
+  }
+
+  get hasSyntaxErrors(): boolean {
+    return this.log.faults.some(({ step }) => step === 'parse')
   }
 
   get hasEntryPoint(): boolean {

@@ -14,6 +14,11 @@ export function diagnosticsOf(file: OpenFile): Diagnostic[] {
   return [...faults.map((fault) => convert(fault, file, lineOf(1))), ...ofShader.flatMap((each) => placed(each, file))]
 }
 
+/** Those whose range is the text at fault, and not an `#include` that leads to it. */
+export function ownDiagnosticsOf(file: OpenFile): Diagnostic[] {
+  return file.reading.diagnostics.filter((each) => each.file === file.path).flatMap((each) => placed(each, file))
+}
+
 function onlySaysItIsAHeader({ code, frame }: BuildDiagnostic, { reading }: OpenFile): boolean {
   const isOfWholeFile = frame === '' && (code === 'entry-point' || code === 'empty-file')
   return isOfWholeFile && !reading.unit.hasEntryPoint

@@ -3,7 +3,7 @@ import { comparePoints } from '@unplugin-hlsl/core/analysis'
 import { type CodeAction, CodeActionKind, type Diagnostic, type Range, TextEdit } from 'vscode-languageserver'
 import type { TextDocument } from 'vscode-languageserver-textdocument'
 import type { OpenFile } from '../project/project.ts'
-import { diagnosticsOf } from './diagnostics.ts'
+import { ownDiagnosticsOf } from './diagnostics.ts'
 
 /** Each gives the name at fault, without any qualifier, and what to write for it. */
 const REPLACEMENTS = [
@@ -16,7 +16,7 @@ export function quickFixes(file: OpenFile, range: Range): CodeAction[] {
   const { document } = file
   const touches = ({ range: { start, end } }: Diagnostic): boolean =>
     comparePoints(start, range.end) <= 0 && comparePoints(range.start, end) <= 0
-  return diagnosticsOf(file)
+  return ownDiagnosticsOf(file)
     .filter(touches)
     .flatMap((diagnostic) => {
       const fix = fixOf(diagnostic, document)

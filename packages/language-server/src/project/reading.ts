@@ -1,5 +1,5 @@
 import { compileAll } from '@unplugin-hlsl/core'
-import { type Facts, interfaceFacts, Unit, withKernelMacros } from '@unplugin-hlsl/core/analysis'
+import { type Facts, interfaceFacts, readUnit, type Unit, withKernelMacros } from '@unplugin-hlsl/core/analysis'
 import {
   type CompiledEntryPoint,
   CompileError,
@@ -63,7 +63,7 @@ export class Reading {
       }
     }
     const options = { ...this.options, fileName, resolveInclude, scannedSources }
-    return (this.knownUnit ??= new Unit(files.source, withKernelMacros(files.source, options)))
+    return (this.knownUnit ??= readUnit(files.source, withKernelMacros(files.source, options)))
   }
 
   /** Those of a build, and then the errors that it stopped short of. */
