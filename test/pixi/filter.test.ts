@@ -166,6 +166,7 @@ describeWith(['chromium'], 'a PixiJS filter', () => {
     [TINTED, { gian: 1 }, 'no uniform or resource gian'],
     [TINTED, { scene: 1 }, "it is the filter's input"],
     [{ reflection: compile('float4 main() : SV_Target { return 1; }').reflection }, {}, "engine: 'pixi'"],
+    [shader('float4 main() : SV_Target { return 1; }', { embedded: true }), {}, "engine: 'pixi'"],
     [shader('float4 main() : SV_Position { return 1; }'), {}, 'main is a vertex shader'],
     [shader('float4 main(float3 n : NORMAL) : SV_Target { return n.x; }'), {}, 'takes float3 NORMAL'],
     [pixelShader('return sky.Sample(smooth, uv.xyx);', 'TextureCube sky;'), {}, 'not TextureCube'],

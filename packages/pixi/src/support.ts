@@ -32,7 +32,7 @@ export function checkSupport(shader: Shader): void {
   if (shader?.reflection === undefined) fail("createFilter takes a pixel shader: import one from an '.hlsl' file")
   const { stage, entryPoint, inputs, resources, glsl } = shader.reflection
   if (stage !== 'fragment') fail(`a filter is a pixel shader, and ${entryPoint} is a ${stage} shader`)
-  if (shader.wgsl === undefined || glsl === undefined || glsl.uniforms.length > 0) {
+  if (shader.wgsl === undefined || glsl === undefined || glsl.embedding !== undefined || glsl.uniforms.length > 0) {
     fail(`${entryPoint} was not built for PixiJS; give the plugin engine: 'pixi', or import it with ?engine=pixi`)
   }
   for (const input of inputs) {
