@@ -191,7 +191,7 @@ function biasOf(settings: PassSettings): DepthStencilState {
 
 function primitiveOf(settings: PassSettings): PrimitiveState | undefined {
   if (!settings.hasAny(Object.keys(PRIMITIVE_STATES))) return undefined
-  return withoutGaps({
+  return withoutGaps<PrimitiveState>({
     cullMode: settings.get('CullMode') ?? 'back',
     frontFace: settings.get('FrontCounterClockwise') ? 'ccw' : 'cw',
     unclippedDepth: settings.get('DepthClipEnable') === false ? true : undefined,
