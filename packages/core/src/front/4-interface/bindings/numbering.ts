@@ -33,13 +33,17 @@ export class Numbering {
     return binding
   }
 
-  /** The numbers that the descriptor has already count as free. */
+  /** Gives back one number, for its owner to take a longer run from there. */
+  release({ set }: Descriptor, binding: number): void {
+    this.owners.delete(keyOf(set, binding))
+  }
+
   takeFree(descriptor: Descriptor, from: number): number {
     const cursors = (this.cursors[this.spanOf(descriptor)] ??= new Map())
     const start = keyOf(descriptor.set, from)
     let binding = cursors.get(start) ?? from
     for (let number = binding; number < binding + this.spanOf(descriptor); number++) {
-      if ((this.owners.get(keyOf(descriptor.set, number)) ?? descriptor) !== descriptor) binding = number + 1
+      if (this.owners.has(keyOf(descriptor.set, number))) binding = number + 1
     }
     cursors.set(start, binding)
     return this.take(descriptor, binding)

@@ -63,7 +63,10 @@ export function assignWebgpuBindings(
   // Unbounded arrays take their room last, so that they push nothing aside.
   spanOf = fullSpan
   for (const descriptor of descriptors.filter(isUnbounded)) {
-    place(descriptor, numbering.takeFree(descriptor, descriptor.point.webgpu!.binding))
+    const { binding, samplerBinding } = descriptor.point.webgpu!
+    numbering.release(descriptor, binding)
+    numbering.release(descriptor, samplerBinding)
+    place(descriptor, numbering.takeFree(descriptor, binding))
   }
 }
 
