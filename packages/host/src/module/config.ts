@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { CompileError, type CompileOptions } from '@unplugin-hlsl/core/api'
 import { fileDiagnostic } from '../files/file-diagnostic.ts'
+import { foldersUpFrom } from '../files/include-paths.ts'
 import { readSource } from '../files/read-source.ts'
 import type { FileSnapshot } from '../files/shader-files.ts'
 import schema from './config.schema.json'
@@ -19,15 +20,15 @@ const pathsBySnapshot = new WeakMap<FileSnapshot, Map<string, string | undefined
 export function findConfig(shader: string, snapshot: FileSnapshot = new Map()): string | undefined {
   const known = pathsBySnapshot.get(snapshot) ?? new Map<string, string | undefined>()
   pathsBySnapshot.set(snapshot, known)
-  function nearest(folder: string): string | undefined {
-    if (known.has(folder)) return known.get(folder)
-    const path = join(folder, CONFIG_FILE)
-    const parent = dirname(folder)
-    const found = existsSync(path) ? path : parent === folder ? undefined : nearest(parent)
-    known.set(folder, found)
-    return found
+  const folder = resolve(dirname(shader))
+  if (!known.has(folder)) {
+    const candidates = foldersUpFrom(folder).map((each) => join(each, CONFIG_FILE))
+    known.set(
+      folder,
+      candidates.find((path) => existsSync(path)),
+    )
   }
-  return nearest(resolve(dirname(shader)))
+  return known.get(folder)
 }
 
 /** A mistake in it is a `CompileError`. Its `includeDirs` come back absolute. */

@@ -4,6 +4,7 @@ import { type Global, type Instruction, NO_OPERANDS, Space, type StageBinding } 
 import { Op } from '../../../ir/ops.ts'
 import { walkModule } from '../../../ir/rewrite.ts'
 import { F32, partCount, partType, scalarOf, type Type, vectorOf, VOID, widthOf } from '../../../ir/types.ts'
+import { isSplit } from '../split-variables.ts'
 import { builtinSpelling } from '../support.ts'
 import type { Embedder } from './embedder.ts'
 
@@ -136,10 +137,6 @@ class Copier {
     variables.push({ name, component: scalarOf(type).class, ...facts })
     return embedder.declare(name, type, space)
   }
-}
-
-function isSplit(type: Type): boolean {
-  return type.kind === 'array' || type.kind === 'matrix'
 }
 
 function interpolationOf({ flat, centroid }: StageBinding, type: Type): EmbeddedVariable['interpolation'] {

@@ -33,14 +33,19 @@ const PREDECLARED = `function private workgroup uniform storage read write read_
   subgroupExclusiveAdd subgroupExclusiveMul subgroupMax subgroupMin subgroupMul subgroupOr subgroupShuffle subgroupXor`
 
 /** Vector, matrix and texture types, derivatives, packing and texel formats. */
-const PREDECLARED_FAMILIES =
-  /^((vec[234]|mat[234]x[234])[fhiu]?|texture_(\w+_)?([23]d|cube)(_array)?|(un)?pack[24]x\d+(float|[su]norm)|(dpd[xy]|fwidth)(Coarse|Fine)?|r[gba\d]+(u?float|[su]norm|[su]int))$/
+const PREDECLARED_FAMILIES = [
+  /(vec[234]|mat[234]x[234])[fhiu]?/,
+  /texture_(\w+_)?([23]d|cube)(_array)?/,
+  /(un)?pack[24]x\d+(float|[su]norm)/,
+  /(dpd[xy]|fwidth)(Coarse|Fine)?/,
+  /r[gba\d]+(u?float|[su]norm|[su]int)/,
+]
+const IN_A_FAMILY = new RegExp(`^(${PREDECLARED_FAMILIES.map(({ source }) => source).join('|')})$`)
 
 let reserved: Set<string> | undefined
 let predeclared: Set<string> | undefined
 
 export const WGSL_VOCABULARY: Vocabulary = {
   isReserved: (name) => (reserved ??= new Set(`${KEYWORDS} ${RESERVED_WORDS} ${TYPE_WORDS}`.split(/\s+/))).has(name),
-  isPredeclared: (name) =>
-    (predeclared ??= new Set(PREDECLARED.split(/\s+/))).has(name) || PREDECLARED_FAMILIES.test(name),
+  isPredeclared: (name) => (predeclared ??= new Set(PREDECLARED.split(/\s+/))).has(name) || IN_A_FAMILY.test(name),
 }

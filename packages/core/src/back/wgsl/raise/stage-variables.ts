@@ -11,6 +11,7 @@ import { Op } from '../../../ir/ops.ts'
 import { rewriteFunction } from '../../../ir/rewrite.ts'
 import { F32, partCount, partType, plainMember, scalarOf, type Type, U32, vectorOf, VOID } from '../../../ir/types.ts'
 import { forEachInstruction } from '../../../ir/walk.ts'
+import { isSplit } from '../../text/split-variables.ts'
 import { MOST_PARAMETERS } from '../support.ts'
 import type { Target } from '../target.ts'
 import { findBuiltin, type StageBuiltin } from './stage-builtins.ts'
@@ -157,10 +158,6 @@ function checkDualSource(target: Target): boolean {
 /** The last part of a name such as `input.color`. */
 function shortName({ name }: Instruction): string {
   return name.slice(name.lastIndexOf('.') + 1)
-}
-
-function isSplit(type: Type): boolean {
-  return type.kind === 'array' || type.kind === 'matrix'
 }
 
 function leavesOf(type: Type): Type[] {
