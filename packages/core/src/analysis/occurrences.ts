@@ -75,8 +75,8 @@ export function firstChangedMeaning(before: Unit, after: Unit, oldName: string, 
     return target !== undefined && isDefinition(target) ? target.redeclarations[0].at : target?.kind
   }
   for (let position = 0; position < before.stream.length; position++) {
-    const [was, is] = [before.stream.texts[position], after.stream.texts[position]]
-    const isSpeltAlike = was === is || (is !== undefined && was.includes(oldName) && is.includes(newName))
+    const [was, is] = [before.stream.runs.textAt(position), after.stream.runs.textAt(position)]
+    const isSpeltAlike = was === is || (was.includes(oldName) && is.includes(newName))
     if (!isSpeltAlike || meaningAt(before, position) !== meaningAt(after, position)) return placeOf(before, position)
   }
   return undefined

@@ -46,11 +46,11 @@ export function findReferences(unit: Unit): References {
   const references: References = new Map()
   forEachName(unit.parsed.declarations, (name, role) => {
     const at = lastPartOf(name)
-    const target = name.text === unit.stream.texts[at] ? resolveName(unit, name, at, role) : undefined
+    const target = name.text === unit.stream.runs.textAt(at) ? resolveName(unit, name, at, role) : undefined
     if (target !== undefined) references.set(at, target)
   })
   for (const definition of unit.definitions.all) {
-    if (definition.name === unit.stream.texts[definition.at]) references.set(definition.at, definition)
+    if (definition.name === unit.stream.runs.textAt(definition.at)) references.set(definition.at, definition)
   }
   return references
 }

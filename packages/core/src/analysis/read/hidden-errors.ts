@@ -27,20 +27,20 @@ export function hiddenErrors(stream: TokenStream, faults: Fault[], strayBrace: P
   )
   if (ofDirectives.some(({ code }) => !CONTAINED.includes(code))) return []
   if (ofDirectives.length + ofSyntax.length === 0 && strayBrace === Infinity) return []
-  const { kinds, texts } = stream
+  const { kinds, runs } = stream
   const broken = new Uint8Array(kinds.length)
   const brokenWords = new Set<string>()
   const firstOfStatements = ofSyntax.filter(({ start }) => {
     if (start < 0 || broken[start] === 1) return false
     const [first, last] = [statementStart(kinds, start), statementEnd(kinds, start)]
     broken.fill(1, first, last + 1)
-    for (const word of texts.slice(first, last)) brokenWords.add(word)
+    for (const word of stream.textsBetween(first, last)) brokenWords.add(word)
     return true
   })
   const lacksFile = ofDirectives.some(({ code }) => code === 'missing-include')
   const isIndependent = ({ code, start, end }: Fault): boolean => {
     if (start < 0 || broken.subarray(start, Math.max(start, end) + 1).includes(1)) return false
-    return !OF_MISSING_NAMES.includes(code) || !(lacksFile || brokenWords.has(texts[start]))
+    return !OF_MISSING_NAMES.includes(code) || !(lacksFile || brokenWords.has(runs.textAt(start)))
   }
   // With a `{` missing, the statements of a function were read as declarations.
   const trustedUpTo = strayBrace === Infinity ? Infinity : Math.min(strayBrace, ofSyntax[0]?.start ?? Infinity)

@@ -25,7 +25,7 @@ export interface ParameterList {
 export class ScannedFile implements ScannedSource {
   readonly source: string
   readonly file: SourceFile
-  /** The kind, and above its bits the bucket of a word or the number of tokens that a directive takes. */
+  /** The kind, and above its bits the bucket of a word, or how many tokens on a directive or a `{` ends. */
   readonly codes: number[] = []
   readonly texts = emptyList<string>()
   readonly offsets: number[] = []
@@ -36,6 +36,7 @@ export class ScannedFile implements ScannedSource {
   readonly isBinary: boolean
   /** The macro whose `#ifndef` encloses the whole file. */
   readonly guard: string | undefined
+  private readonly mentioned = new Map<string, boolean>()
 
   constructor(name: string, source: string) {
     this.source = source
@@ -59,8 +60,19 @@ export class ScannedFile implements ScannedSource {
     return index + (this.codes[index] >> KIND_BITS)
   }
 
+  /** From a `{` to its `}`, or 0. It takes no account of directives and macros between them. */
+  distanceToClose(index: number): number {
+    return this.codes[index] >> KIND_BITS
+  }
+
+  mentions(word: string): boolean {
+    if (!this.mentioned.has(word)) this.mentioned.set(word, this.texts.includes(word))
+    return this.mentioned.get(word)!
+  }
+
   private scan(scanner: Scanner): void {
     const openBranches: number[] = []
+    const openBraces: number[] = []
     let directive = 0
     while (this.codes.length <= LIMITS.tokens) {
       const kind = scanner.next()
@@ -75,9 +87,11 @@ export class ScannedFile implements ScannedSource {
         scanner.offset = scanner.start
         scanner.stopsAtLineEnd = false
         this.add(Token.End, '', scanner.start)
-        this.codes[directive] |= (this.codes.length - directive) << KIND_BITS
+        this.noteEndOf(directive)
         this.linkBranches(directive, openBranches)
       } else {
+        if (kind === Token.LeftBrace) openBraces.push(this.codes.length)
+        else if (kind === Token.RightBrace && openBraces.length > 0) this.noteEndOf(openBraces.pop()!)
         this.add(kind, scanner.spelling(kind), scanner.start)
         if (kind === Token.End) return
       }
@@ -88,6 +102,10 @@ export class ScannedFile implements ScannedSource {
     this.codes.push(code)
     this.texts.push(text)
     this.offsets.push(offset)
+  }
+
+  private noteEndOf(index: number): void {
+    this.codes[index] |= (this.codes.length - index) << KIND_BITS
   }
 
   private linkBranches(directive: number, openBranches: number[]): void {

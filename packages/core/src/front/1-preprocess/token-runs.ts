@@ -7,11 +7,19 @@ import { KIND_MASK } from './scanned-file.ts'
 
 /** Tokens that follow each other in one file, or among those that macros have made. */
 interface Run {
-  readonly position: Position
+  readonly start: Position
+  /** Just past its last token. */
+  end: Position
   /** Undefined for the tokens of macros. */
   readonly reader: Reader | undefined
-  readonly start: number
-  end: number
+  /** Added to a position, it gives the token's index in the file or among those of macros. */
+  readonly shift: number
+}
+
+const NO_RUN: Run = { start: 0, end: 0, reader: undefined, shift: 0 }
+
+function startOf({ start }: Run): Position {
+  return start
 }
 
 /** Where the preprocessor's output comes from. Text that it leaves as it is costs one entry, however long. */
@@ -19,46 +27,74 @@ export class TokenRuns {
   length = 0
   private readonly runs = emptyList<Run>()
   private readonly loose = emptyList<LooseToken>()
+  /** The one that was asked about last. The parser's next question is nearly always about the same. */
+  private recent = NO_RUN
 
-  addText(reader: Reader, start: number, end: number): void {
-    if (start === end) return
-    this.runs.push({ position: this.length, reader, start, end })
-    this.length += end - start
+  addText(reader: Reader, first: number, end: number): void {
+    if (first === end) return
+    const start = this.length
+    this.length += end - first
+    this.runs.push({ start, end: this.length, reader, shift: first - start })
   }
 
   addLoose(token: LooseToken): void {
-    const end = this.loose.push(token)
+    const start = this.length++
+    const index = this.loose.push(token) - 1
     const last = this.runs.at(-1)
-    if (last !== undefined && last.reader === undefined) last.end = end
-    else this.runs.push({ position: this.length, reader: undefined, start: end - 1, end })
-    this.length++
+    if (last !== undefined && last.reader === undefined) last.end = this.length
+    else this.runs.push({ start, end: this.length, reader: undefined, shift: index - start })
   }
 
   tokenAt(position: Position): LooseToken {
-    const run = this.runs[lastAtOrBefore(this.runs, position, (each) => each.position)]
-    const index = run.start + position - run.position
-    return run.reader === undefined ? this.loose[index] : run.reader.tokenAt(index)
+    const { reader, shift } = this.runAt(position)
+    return reader === undefined ? this.loose[position + shift] : reader.tokenAt(position + shift)
   }
 
-  writeTo(kinds: Uint8Array, texts: string[]): void {
+  /** Empty where there is no token. */
+  textAt(position: Position): string {
+    let run = this.recent
+    if (position < run.start || position >= run.end) {
+      if (position < 0 || position >= this.length) return ''
+      run = this.runAt(position)
+    }
+    const index = position + run.shift
+    return run.reader === undefined ? this.loose[index].text : run.reader.scanned.texts[index]
+  }
+
+  /** For a `{`: the `}` that closes it, if all between them is text of one file. Otherwise, the position itself. */
+  skipPlainBlock(open: Position): Position {
+    const { reader, shift, end } = this.runAt(open)
+    const close = open + (reader?.scanned.distanceToClose(open + shift) ?? 0)
+    return close < end ? close : open
+  }
+
+  positionsOf(word: string): Position[] {
+    const positions: Position[] = []
+    for (const { start, end, reader } of this.runs) {
+      if (reader?.scanned.mentions(word) === false) continue
+      for (let at = start; at < end; at++) if (this.textAt(at) === word) positions.push(at)
+    }
+    return positions
+  }
+
+  writeKinds(kinds: Uint8Array): void {
     for (const run of this.runs) {
-      if (run.reader === undefined) copyLoose(this.loose, run, kinds, texts)
-      else copyText(run.reader, run, kinds, texts)
+      if (run.reader === undefined) copyLoose(this.loose, run, kinds)
+      else copyText(run.reader.scanned.codes, run, kinds)
     }
   }
-}
 
-function copyText({ scanned }: Reader, { position, start, end }: Run, kinds: Uint8Array, texts: string[]): void {
-  const { codes, texts: written } = scanned
-  for (let from = start, to = position; from < end; from++, to++) {
-    kinds[to] = codes[from] & KIND_MASK
-    texts[to] = written[from]
+  private runAt(position: Position): Run {
+    const { recent, runs } = this
+    if (position >= recent.start && position < recent.end) return recent
+    return (this.recent = runs[lastAtOrBefore(runs, position, startOf)])
   }
 }
 
-function copyLoose(loose: LooseToken[], { position, start, end }: Run, kinds: Uint8Array, texts: string[]): void {
-  for (let from = start, to = position; from < end; from++, to++) {
-    kinds[to] = loose[from].kind
-    texts[to] = loose[from].text
-  }
+function copyText(codes: readonly number[], { start, end, shift }: Run, kinds: Uint8Array): void {
+  for (let at = start; at < end; at++) kinds[at] = codes[at + shift] & KIND_MASK
+}
+
+function copyLoose(loose: readonly LooseToken[], { start, end, shift }: Run, kinds: Uint8Array): void {
+  for (let at = start; at < end; at++) kinds[at] = loose[at + shift].kind
 }

@@ -25,14 +25,12 @@ const LOOK_AHEAD = 8
 const LONGEST_TRAIL = 8
 const FIRST_MARK: Position = WHOLE_FILE - 1
 
-/** The preprocessor's output, as parallel arrays that a `Position` indexes. The last token is `End`. */
+/** The preprocessor's output, which a `Position` indexes. The last token is `End`. */
 export class TokenStream implements Locator {
   readonly mainFileName: string
   readonly runs = new TokenRuns()
-  /** These two are filled by `close`. */
+  /** Filled by `close`. */
   kinds = new Uint8Array(0)
-  /** As written. `spelling` also knows what the parser has left of a `>>`. */
-  texts: string[] = []
   /** The names of the included files, each once, in order of first use. */
   readonly includes: string[] = []
   readonly pragmas: Pragma[] = []
@@ -56,13 +54,31 @@ export class TokenStream implements Locator {
     const location = runs.length === 0 ? 0 : useEnd(runs.tokenAt(runs.length - 1))
     runs.addLoose(looseToken(Token.End, '', location, undefined, false))
     this.kinds = new Uint8Array(runs.length + LOOK_AHEAD)
-    this.texts = new Array<string>(runs.length)
-    runs.writeTo(this.kinds, this.texts)
+    runs.writeKinds(this.kinds)
   }
 
+  /** Unlike the text as it is written, this knows what the parser has left of a `>>`. */
   spelling(position: Position): string {
     const kind = this.kinds[position]
-    return isPunctuator(kind) ? spellPunctuator(kind) : this.texts[position]
+    return isPunctuator(kind) ? spellPunctuator(kind) : this.runs.textAt(position)
+  }
+
+  /** Without the one at `end`. */
+  textsBetween(start: Position, end: Position): string[] {
+    return Array.from({ length: end - start }, (_, i) => this.runs.textAt(start + i))
+  }
+
+  /** It takes one jump, unless there are macros or directives between the braces. */
+  closingBrace(open: Position): Position | undefined {
+    const { kinds, runs } = this
+    for (let at = open, depth = 0; kinds[at] !== Token.End; at++) {
+      if (kinds[at] === Token.LeftBrace) {
+        depth++
+        at = runs.skipPlainBlock(at)
+      }
+      if (kinds[at] === Token.RightBrace && --depth === 0) return at
+    }
+    return undefined
   }
 
   /** A position for a token that is not in the stream, such as one of a directive. */

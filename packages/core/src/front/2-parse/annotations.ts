@@ -29,7 +29,7 @@ export function parseAnnotations(p: Parser, head: DeclarationHead): Annotations 
       continue
     }
     if (kinds[p.at] !== Token.Colon || kinds[p.at + 1] !== Token.Identifier) break
-    const word = kinds[++p.at + 1] === Token.LeftParen ? p.texts[p.at].toLowerCase() : undefined
+    const word = kinds[++p.at + 1] === Token.LeftParen ? p.textAt(p.at).toLowerCase() : undefined
     if (word === undefined) semantic = parseSemantic(p)
     else if (word === 'register') (registers ??= []).push(parseRegister(p))
     else if (word === 'packoffset') packOffset = parsePackOffset(p)
@@ -42,7 +42,7 @@ export function parseAnnotations(p: Parser, head: DeclarationHead): Annotations 
 
 function parseSemantic(p: Parser): Semantic {
   const at = p.at++
-  const text = p.texts[at]
+  const text = p.textAt(at)
   let digits = text.length
   while (isDigit(text.charCodeAt(digits - 1))) digits--
   const name = text.slice(0, digits).toUpperCase()
@@ -51,11 +51,11 @@ function parseSemantic(p: Parser): Semantic {
 
 /** `register(t0)`, `register(t0, space1)`, `register(space1)`, and from effects `register(ps_5_0, s[2])`. */
 function parseRegister(p: Parser): Register {
-  const { kinds, texts } = p
+  const { kinds } = p
   const start = p.at
   p.at += 2
   const hasProfile = kinds[p.at + 1] === Token.Comma && kinds[p.at + 2] === Token.Identifier && !isSpace(p, p.at + 2)
-  const stage = hasProfile ? stageOfProfile(texts[p.at]) : undefined
+  const stage = hasProfile ? stageOfProfile(p.textAt(p.at)) : undefined
   if (hasProfile) p.at += 2
   let registerClass: string | undefined
   let index = 0
@@ -71,13 +71,13 @@ function parseRegister(p: Parser): Register {
   let space: number | undefined
   if (registerClass === undefined || p.accept(Token.Comma)) {
     if (!isSpace(p, p.at)) p.expected("a register space, such as 'space1',")
-    space = checkNumber(p, Number(texts[p.at].slice('space'.length)), p.at++)
+    space = checkNumber(p, Number(p.textAt(p.at).slice('space'.length)), p.at++)
   }
   return { start, end: p.close(Token.RightParen, start + 1), registerClass, index, space, stage }
 }
 
-function isSpace({ kinds, texts }: Parser, at: number): boolean {
-  return kinds[at] === Token.Identifier && /^space\d+$/i.test(texts[at])
+function isSpace(p: Parser, at: number): boolean {
+  return p.kinds[at] === Token.Identifier && /^space\d+$/i.test(p.textAt(at))
 }
 
 function parseSubscript(p: Parser): number {
@@ -113,6 +113,6 @@ function skipPayloadAccess(p: Parser): void {
 }
 
 function checkNumber(p: Parser, value: number, at: number): number {
-  if (value > LARGEST_NUMBER) p.abandon('out-of-range', `the number in '${abbreviate(p.texts[at])}' is too large`, at)
+  if (value > LARGEST_NUMBER) p.abandon('out-of-range', `the number in '${abbreviate(p.textAt(at))}' is too large`, at)
   return value
 }

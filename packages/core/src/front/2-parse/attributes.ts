@@ -43,7 +43,7 @@ function parseAttribute(p: Parser): AttributeSyntax {
 /** Keywords too, in lower case. */
 function parseWord(p: Parser, what: string): string {
   if (p.kinds[p.at] < Token.Identifier) p.expected(what)
-  return p.texts[p.at++].toLowerCase()
+  return p.textAt(p.at++).toLowerCase()
 }
 
 export function startsLayout(p: Parser): boolean {

@@ -9,7 +9,7 @@ import type { BlockSyntax, ParsedBody, UnparsedBody } from './syntax.ts'
 export function parseFunctionBody(p: Parser): BlockSyntax | UnparsedBody {
   const start = p.at
   const mayWait = p.defersBodies && p.stream.isIncluded(start)
-  const end = mayWait ? closingBrace(p.kinds, start) : undefined
+  const end = mayWait ? p.stream.closingBrace(start) : undefined
   if (end === undefined || !p.stream.isIncluded(start, end)) return parseWhole(p)
   const body = new WaitingBody(p, start, end)
   p.at = end + 1
@@ -28,22 +28,13 @@ function parseWhole(p: Parser): BlockSyntax {
   }
 }
 
-function closingBrace(kinds: Uint8Array, open: Position): Position | undefined {
-  for (let at = open, depth = 0; ; at++) {
-    const kind = kinds[at]
-    if (kind > Token.RightBrace) continue
-    if (kind === Token.LeftBrace) depth++
-    else if (kind === Token.RightBrace && --depth === 0) return at
-    else if (kind === Token.End) return undefined
-  }
-}
-
 /** The names that stand before a `(` or a `<` and not after a `.` or a type: all that may be calls of free functions. */
-export function calledNames({ kinds, texts }: Parser, start: Position, end: Position): string[] {
+export function calledNames(p: Parser, start: Position, end: Position): string[] {
+  const { kinds } = p
   const names: string[] = []
   for (let at = start; at < end; at++) {
     if (kinds[at] !== Token.Identifier || (kinds[at + 1] !== Token.LeftParen && kinds[at + 1] !== Token.Less)) continue
-    if (kinds[at - 1] !== Token.Dot && kinds[at - 1] !== Token.Identifier) names.push(texts[at])
+    if (kinds[at - 1] !== Token.Dot && kinds[at - 1] !== Token.Identifier) names.push(p.textAt(at))
   }
   return names
 }

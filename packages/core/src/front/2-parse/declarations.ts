@@ -110,7 +110,7 @@ function parseFunctionOrVariables(p: Parser, head: DeclarationHead): Declaration
 
 /** Its members belong to the enclosing scope, and its semicolon is optional. */
 function parseBufferBlock(p: Parser, head: DeclarationHead): BufferBlockSyntax {
-  const isTextureBuffer = p.texts[p.at++] === 'tbuffer'
+  const isTextureBuffer = p.textAt(p.at++) === 'tbuffer'
   const name = p.kinds[p.at] >= Token.Identifier ? parseSimpleName(p, 'a name') : undefined
   const annotations = parseAnnotations(p, head)
   const members = parseMembers(p)

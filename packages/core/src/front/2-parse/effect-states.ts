@@ -36,7 +36,7 @@ export function parseEffectAnnotations(p: Parser): readonly EffectAnnotationSynt
 function parseAnnotation(p: Parser): EffectAnnotationSyntax | undefined {
   const { kinds } = p
   if (isAnyWord(p, p.at + 1) && kinds[p.at + 2] === Token.Equal && kinds[p.at + 3] === Token.String) {
-    const name = simpleName(p.texts[p.at + 1], p.at + 1)
+    const name = simpleName(p.textAt(p.at + 1), p.at + 1)
     p.at += 3
     return { name, type: undefined, arraySizes: NONE, value: parseString(p) }
   }
@@ -73,7 +73,7 @@ function isAnyWord({ kinds }: Parser, at: Position): boolean {
 /** Keywords too, since states have values such as `linear` and `true`. */
 export function parseWord(p: Parser, what: string): Name {
   if (!isAnyWord(p, p.at)) p.expected(what)
-  return simpleName(p.texts[p.at], p.at++)
+  return simpleName(p.textAt(p.at), p.at++)
 }
 
 /** `{ Filter = …; }` or `= sampler_state { … }` after a name. An array has a block for each element, and keeps none. */
@@ -129,7 +129,7 @@ const UNSUPPORTED_VALUES = new Map([
 
 export function parseStateValue(p: Parser): StateValueSyntax {
   const start = p.at
-  const word = isAnyWord(p, start) ? p.texts[start] : ''
+  const word = isAnyWord(p, start) ? p.textAt(start) : ''
   const isCall = p.kinds[start + 1] === Token.LeftParen
   if (word === 'CompileShader' && isCall) return parseCompileShader(p)
   if (word === 'compile' && isAnyWord(p, start + 1)) return parseCompiled(p, p.at++)
@@ -180,7 +180,7 @@ function parseWords(p: Parser): WordsSyntax | undefined {
   const words: Name[] = []
   for (;;) {
     if (!isAnyWord(p, at)) return undefined
-    words.push(simpleName(p.texts[at], at++))
+    words.push(simpleName(p.textAt(at), at++))
     if (kinds[at] !== Token.Pipe) break
     at++
   }

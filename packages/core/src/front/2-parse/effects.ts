@@ -28,19 +28,20 @@ const DIRECT3D9_PROFILE = /^[vp]s_([1-3]|4_0_level_9)_/
 const TECHNIQUE = /^(technique(1[01])?|fxgroup)$/i
 
 /** Whether a pass says `compile ps_3_0 Shade()`; or names a later profile so, in a file that has no `SV_Position`. */
-export function isDirect3d9Effect({ kinds, texts }: TokenStream): boolean {
-  const profiles: string[] = []
-  for (let at = texts.indexOf('compile'); at >= 0; at = texts.indexOf('compile', at + 1)) {
-    if (kinds[at] === Token.Identifier && kinds[at + 1] === Token.Identifier) profiles.push(texts[at + 1])
-  }
+export function isDirect3d9Effect({ kinds, runs }: TokenStream): boolean {
+  const profiles = runs
+    .positionsOf('compile')
+    .filter((at) => kinds[at + 1] === Token.Identifier)
+    .map((at) => runs.textAt(at + 1))
   if (profiles.some((profile) => DIRECT3D9_PROFILE.test(profile))) return true
-  return profiles.some((profile) => profile.startsWith('vs_')) && !texts.some((text) => /^sv_position0?$/i.test(text))
+  if (!profiles.some((profile) => profile.startsWith('vs_'))) return false
+  return !kinds.some((kind, at) => kind === Token.Identifier && /^sv_position0?$/i.test(runs.textAt(at)))
 }
 
 /** Undefined, with nothing read, unless a technique or an object of an effect starts here. */
 export function parseEffectDeclaration(p: Parser): EffectSyntax | undefined {
   const start = p.at
-  const word = p.texts[start]
+  const word = p.textAt(start)
   if (p.kinds[start] !== Token.Identifier || p.scopes.find(word).meaning !== Meaning.Value) return undefined
   const effect: EffectSyntax = { kind: 'effect', start, end: start, techniques: [], objects: [] }
   if (TECHNIQUE.test(word)) parseTechniques(p, '', effect.techniques)
@@ -53,8 +54,8 @@ export function parseEffectDeclaration(p: Parser): EffectSyntax | undefined {
 /** A technique, or an `fxgroup` of them. */
 function parseTechniques(p: Parser, group: string, techniques: TechniqueSyntax[]): void {
   const keyword = p.at
-  if (p.kinds[keyword] !== Token.Identifier || !TECHNIQUE.test(p.texts[keyword])) p.expected("'technique11'")
-  const isGroup = p.texts[p.at++].toLowerCase() === 'fxgroup'
+  if (p.kinds[keyword] !== Token.Identifier || !TECHNIQUE.test(p.textAt(keyword))) p.expected("'technique11'")
+  const isGroup = p.textAt(p.at++).toLowerCase() === 'fxgroup'
   const name = parseOptionalName(p)
   const start = p.at - 1
   const annotations = parseEffectAnnotations(p)
@@ -72,11 +73,11 @@ function parseTechniques(p: Parser, group: string, techniques: TechniqueSyntax[]
 }
 
 function parseOptionalName(p: Parser): string | undefined {
-  return p.kinds[p.at] >= Token.Identifier ? p.texts[p.at++] : undefined
+  return p.kinds[p.at] >= Token.Identifier ? p.textAt(p.at++) : undefined
 }
 
 function parsePass(p: Parser): PassSyntax {
-  if (p.kinds[p.at] !== Token.Identifier || p.texts[p.at].toLowerCase() !== 'pass') p.expected("'pass'")
+  if (p.kinds[p.at] !== Token.Identifier || p.textAt(p.at).toLowerCase() !== 'pass') p.expected("'pass'")
   p.at++
   const name = parseOptionalName(p) ?? ''
   return { name, annotations: parseEffectAnnotations(p), states: parseStates(p) }
@@ -84,7 +85,7 @@ function parsePass(p: Parser): PassSyntax {
 
 function parseObjects(p: Parser): EffectObjectSyntax[] {
   const { kinds } = p
-  const type = p.texts[p.at++]
+  const type = p.textAt(p.at++)
   const objects: EffectObjectSyntax[] = []
   do {
     const object: EffectObjectSyntax = { type, name: parseWord(p, 'a name'), states: [], values: [] }

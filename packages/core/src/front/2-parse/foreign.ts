@@ -23,7 +23,7 @@ export function refuseForeignDeclaration(p: Parser, head: DeclarationHead): void
   const { kinds, at } = p
   if (kinds[at] === Token.Tilde) p.abandon('unsupported', 'HLSL has no destructors', at)
   if (kinds[at] !== Token.Identifier || startsDecltype(p, at)) return
-  const word = p.texts[at]
+  const word = p.textAt(at)
   const isKnown = p.scopes.find(word).meaning !== Meaning.Value
   if (kinds[at + 1] === Token.LeftParen) {
     if (isKnown && p.depth > 0) p.abandon('unsupported', 'HLSL has no constructors; use a static method', at)

@@ -27,28 +27,28 @@ export class LegacySamplers {
 
   /** The name at `at`, or the type that it stands for where it declares such a sampler. */
   spellingAt(at: Position): string {
-    const { kinds, texts } = this.stream
-    const text = texts[at]
+    const { kinds, runs } = this.stream
+    const text = runs.textAt(at)
     if (kinds[at + 1] !== Token.Identifier) return text
     const isPlain = this.isDx9 && text === 'sampler'
     if (!isPlain && !SHAPED_SAMPLERS.includes(text)) return text
-    const use = (this.uses ??= this.findUses()).get(texts[at + 1])
+    const use = (this.uses ??= this.findUses()).get(runs.textAt(at + 1))
     if (use === undefined) return this.hasOnlyMethods ? SAMPLER_STATE : text
     return isPlain || use === SAMPLER_STATE ? use : text
   }
 
   private findUses(): Map<string, string> {
-    const { kinds, texts } = this.stream
+    const { kinds, runs } = this.stream
     const uses = new Map<string, string>()
     const shaped: string[] = []
     for (let at = 1; at + 2 < kinds.length; at++) {
-      if (SHAPED_SAMPLERS.includes(texts[at - 1])) shaped.push(texts[at])
+      if (SHAPED_SAMPLERS.includes(runs.textAt(at - 1))) shaped.push(runs.textAt(at))
       if (kinds[at + 1] !== Token.LeftParen || kinds[at] !== Token.Identifier) continue
-      const argument = texts[at + 2]
+      const argument = runs.textAt(at + 2)
       if (kinds[at + 2] !== Token.Identifier || uses.has(argument)) continue
-      const shape = TEXTURE_FUNCTION.exec(texts[at])?.[1]
+      const shape = TEXTURE_FUNCTION.exec(runs.textAt(at))?.[1]
       if (shape !== undefined) uses.set(argument, `sampler${shape}`)
-      else if (kinds[at - 1] === Token.Dot && TEXTURE_METHOD.test(texts[at])) uses.set(argument, SAMPLER_STATE)
+      else if (kinds[at - 1] === Token.Dot && TEXTURE_METHOD.test(runs.textAt(at))) uses.set(argument, SAMPLER_STATE)
     }
     this.hasOnlyMethods =
       shaped.some((name) => uses.has(name)) && [...uses.values()].every((use) => use === SAMPLER_STATE)

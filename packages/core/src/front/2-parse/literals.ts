@@ -21,7 +21,7 @@ const SUFFIXES: Readonly<Record<string, FloatSyntax['suffix']>> = {
 /** The plain forms are `12`, `0xc`, `12u`, `0.5` and `0.5f`. */
 export function parseNumber(p: Parser): IntegerSyntax | FloatSyntax {
   const at = p.at++
-  const text = p.texts[at]
+  const text = p.textAt(at)
   const last = text.charCodeAt(text.length - 1) | Char.LowerCaseBit
   if (text.length === 1) return integer(at, last - Char.Zero)
   if (PLAIN_INTEGER.test(text)) return integer(at, parseInt(text), last === Char.LowerU)
@@ -49,7 +49,7 @@ function parseUnusualNumber(p: Parser, at: number, text: string): IntegerSyntax 
 
 export function parseCharacter(p: Parser): IntegerSyntax {
   const at = p.at++
-  const value = unquote(p.texts[at])
+  const value = unquote(p.textAt(at))
   if (value.length !== 1) {
     p.reporter.error('bad-literal', 'a character literal holds one character; a string takes double quotes', at)
   }
@@ -60,7 +60,7 @@ export function parseCharacter(p: Parser): IntegerSyntax {
 export function parseString(p: Parser): StringSyntax {
   const start = p.at
   let value = ''
-  while (p.kinds[p.at] === Token.String) value += unquote(p.texts[p.at++])
+  while (p.kinds[p.at] === Token.String) value += unquote(p.textAt(p.at++))
   return { kind: 'string', start, end: p.at - 1, value }
 }
 

@@ -12,8 +12,9 @@ const LONGEST_GUESSED_ARGUMENTS = 64
 /** `__decltype(x)` is read as a name whose one template argument is `x`. */
 export const DECLTYPE = '__decltype'
 
-export function startsDecltype({ kinds, texts }: Parser, at: Position): boolean {
-  return kinds[at + 1] === Token.LeftParen && kinds[at] === Token.Identifier && texts[at] === DECLTYPE
+export function startsDecltype(p: Parser, at: Position): boolean {
+  const { kinds } = p
+  return kinds[at + 1] === Token.LeftParen && kinds[at] === Token.Identifier && p.textAt(at) === DECLTYPE
 }
 
 export function isTypeKeyword(kind: Token): boolean {
@@ -22,13 +23,13 @@ export function isTypeKeyword(kind: Token): boolean {
 
 /** Just past the name at `at`, with its qualifiers and the arguments of its templates. Sets `p.skipped`. */
 export function skipName(p: Parser, at: Position): Position {
-  const { kinds, texts, scopes } = p
-  let entry = kinds[at] === Token.ColonColon ? scopes.findGlobal(texts[++at]) : scopes.find(texts[at])
+  const { kinds, scopes } = p
+  let entry = kinds[at] === Token.ColonColon ? scopes.findGlobal(p.textAt(++at)) : scopes.find(p.textAt(at))
   for (;;) {
-    const text = texts[at++]
+    const text = p.textAt(at++)
     if (kinds[at] === Token.Less && isTemplate(entry)) at = skipAngles(p, at, true) ?? at
     if (kinds[at] !== Token.ColonColon || kinds[at + 1] !== Token.Identifier) break
-    entry = scopes.findMember(entry, text, texts[++at])
+    entry = scopes.findMember(entry, text, p.textAt(++at))
   }
   p.skipped = entry
   return at
@@ -107,12 +108,12 @@ export function startsDeclaration(p: Parser): boolean {
 
 /** Whether the identifier at `at` is a word such as `sample` or `point` that here qualifies a type. */
 export function isContextualModifier(p: Parser, at: Position): boolean {
-  const { kinds, texts } = p
+  const { kinds } = p
   const next = kinds[at + 1]
   if (next < Token.Identifier && next !== Token.LeftBracket) return false
-  if (contextualModifier(texts[at]) === undefined) return false
+  if (contextualModifier(p.textAt(at)) === undefined) return false
   if (next === Token.LeftBracket) return kinds[at + 2] === Token.LeftBracket
-  if (next !== Token.Identifier || p.scopes.find(texts[at]).meaning < Meaning.Type) return true
+  if (next !== Token.Identifier || p.scopes.find(p.textAt(at)).meaning < Meaning.Type) return true
   // The user has a type of this name, so it is that type unless another follows.
   const afterNext = kinds[at + 2]
   return afterNext >= Token.Identifier || afterNext === Token.Less || afterNext === Token.ColonColon

@@ -32,7 +32,7 @@ export function parseName(p: Parser, use = NameUse.Expression): Name {
   const { kinds, at } = p
   if (kinds[at] === Token.Identifier && kinds[at + 1] !== Token.Less && kinds[at + 1] !== Token.ColonColon) {
     p.at++
-    const text = p.legacySamplers?.spellingAt(at) ?? p.texts[at]
+    const text = p.legacySamplers?.spellingAt(at) ?? p.textAt(at)
     return { kind: 'name', start: at, end: at, text, templateArguments: undefined, qualifier: undefined }
   }
   return parseCompoundName(p, use)

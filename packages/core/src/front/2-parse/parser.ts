@@ -20,7 +20,6 @@ export const NONE: readonly never[] = []
 export class Parser {
   readonly stream: TokenStream
   readonly kinds: Uint8Array
-  readonly texts: readonly string[]
   readonly reporter: Reporter
   readonly scopes = new Scopes()
   at: Position = 0
@@ -45,8 +44,11 @@ export class Parser {
   constructor(stream: TokenStream, reporter: Reporter) {
     this.stream = stream
     this.kinds = stream.kinds
-    this.texts = stream.texts
     this.reporter = reporter
+  }
+
+  textAt(position: Position): string {
+    return this.stream.runs.textAt(position)
   }
 
   accept(kind: Token): boolean {
@@ -86,15 +88,15 @@ export class Parser {
   }
 
   isWord(text: string, at: Position = this.at): boolean {
-    return this.kinds[at] >= Token.Identifier && this.texts[at] === text
+    return this.kinds[at] >= Token.Identifier && this.textAt(at) === text
   }
 
   /** Returns the text of the identifier. */
   expectIdentifier(what: string): string {
     const kind = this.kinds[this.at]
-    if (kind === Token.Identifier) return this.texts[this.at++]
+    if (kind === Token.Identifier) return this.textAt(this.at++)
     if (kind < Token.Identifier || this.stream.startsLine(this.at)) this.expected(what)
-    return this.abandon('syntax', `expected ${what}, but '${this.texts[this.at]}' is a keyword`, this.at)
+    return this.abandon('syntax', `expected ${what}, but '${this.textAt(this.at)}' is a keyword`, this.at)
   }
 
   expected(what: string): never {

@@ -93,7 +93,7 @@ export function parseStatement(p: Parser): Statement {
     case Token.Default:
       return p.abandon(
         'bad-statement',
-        `'${p.texts[p.at]}' must stand in a switch, outside any 'if' or loop within it`,
+        `'${p.textAt(p.at)}' must stand in a switch, outside any 'if' or loop within it`,
         p.at,
       )
     case Token.Else:
@@ -101,7 +101,7 @@ export function parseStatement(p: Parser): Statement {
     case Token.BufferBlock:
     case Token.Namespace:
     case Token.Template:
-      return p.abandon('syntax', `'${p.texts[p.at]}' cannot stand within a function`, p.at)
+      return p.abandon('syntax', `'${p.textAt(p.at)}' cannot stand within a function`, p.at)
     default:
       if (kind !== Token.Typedef && !startsDeclaration(p)) {
         return attributes.length === 0 ? parseExpressionStatement(p) : { ...parseExpressionStatement(p), attributes }

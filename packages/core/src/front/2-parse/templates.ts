@@ -73,7 +73,7 @@ function parseTemplateParameter(p: Parser): TemplateParameterSyntax {
   if (isType) p.at++
   const valueType = isType ? undefined : parseTypeAlone(p)
   if (kinds[p.at] === Token.Ellipsis) p.abandon('unsupported', 'HLSL has no variadic templates', p.at)
-  const name = kinds[p.at] === Token.Identifier ? p.texts[p.at++] : ''
+  const name = kinds[p.at] === Token.Identifier ? p.textAt(p.at++) : ''
   const defaultArgument = !p.accept(Token.Equal) ? undefined : isType ? parseTypeAlone(p) : parseTemplateValue(p)
   if (isType) scopes.own().names.set(name, isTemplate ? TYPE_TEMPLATE : TYPE)
   else scopes.declareValue(name)

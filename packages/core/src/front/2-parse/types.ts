@@ -13,29 +13,29 @@ import type { ArraySizes, Expression, Name, TypeSyntax } from './syntax.ts'
 
 /** Reads the attributes and modifiers that open a declaration, in any order. */
 export function parseHead(p: Parser): DeclarationHead {
-  const { kinds, texts } = p
+  const { kinds } = p
   const head: DeclarationHead = { start: p.at, attributes: NONE, modifiers: Modifier.None }
   for (;;) {
     const kind = kinds[p.at]
     if (kind === Token.Identifier) {
-      if (isContextualModifier(p, p.at)) head.modifiers |= contextualModifier(texts[p.at++]) ?? Modifier.None
+      if (isContextualModifier(p, p.at)) head.modifiers |= contextualModifier(p.textAt(p.at++)) ?? Modifier.None
       else if (startsLayout(p)) parseLayout(p, head)
       else return head
-    } else if (kind === Token.Qualifier) head.modifiers |= RESERVED_MODIFIERS[texts[p.at++]]
+    } else if (kind === Token.Qualifier) head.modifiers |= RESERVED_MODIFIERS[p.textAt(p.at++)]
     else if (kind === Token.LeftBracket) parseAttributesInto(p, head)
     else return head
   }
 }
 
 export function parseType(p: Parser, head: DeclarationHead): TypeSyntax {
-  const { kinds, texts } = p
+  const { kinds } = p
   const start = p.at
   const base = kinds[start] === Token.Identifier ? parseNamedType(p) : parseKeywordType(p)
   let { modifiers } = head
   let { end } = base
   for (; ; end = p.at++) {
-    if (kinds[p.at] === Token.Qualifier && qualifiesType(p)) modifiers |= RESERVED_MODIFIERS[texts[p.at]]
-    else if (isTrailingModifier(p)) modifiers |= contextualModifier(texts[p.at]) ?? Modifier.None
+    if (kinds[p.at] === Token.Qualifier && qualifiesType(p)) modifiers |= RESERVED_MODIFIERS[p.textAt(p.at)]
+    else if (isTrailingModifier(p)) modifiers |= contextualModifier(p.textAt(p.at)) ?? Modifier.None
     else break
   }
   return { kind: 'type', start, end, base, modifiers, defaultMajorness: majornessAt(p, start), arraySizes: NONE }
@@ -49,9 +49,10 @@ function qualifiesType(p: Parser): boolean {
   return kinds[at - 1] !== Token.RightBrace || !p.stream.startsLine(at)
 }
 
-function isTrailingModifier({ kinds, texts, at }: Parser): boolean {
+function isTrailingModifier(p: Parser): boolean {
+  const { kinds, at } = p
   if (kinds[at + 1] !== Token.Identifier || kinds[at] !== Token.Identifier) return false
-  return contextualModifier(texts[at]) !== undefined
+  return contextualModifier(p.textAt(at)) !== undefined
 }
 
 /** A type with no name after it, as in a cast. */
@@ -96,11 +97,11 @@ const INTEGER_TYPE = /^(min16|min12|)(u?)int((?:16_t|32_t|64_t)?(?:[1-4](?:x[1-4
 /** `unsigned`, `unsigned int3` or `signed int`, as the one word that means the same. */
 export function parseSignedName(p: Parser): Name {
   const start = p.at++
-  const sign = p.texts[start] === 'unsigned' ? 'u' : ''
-  const match = p.kinds[p.at] === Token.Identifier ? INTEGER_TYPE.exec(p.texts[p.at]) : null
+  const sign = p.textAt(start) === 'unsigned' ? 'u' : ''
+  const match = p.kinds[p.at] === Token.Identifier ? INTEGER_TYPE.exec(p.textAt(p.at)) : null
   if (match !== null) return simpleName(`${match[1]}${sign || match[2]}int${match[3]}`, start, p.at++)
   if (p.kinds[p.at] === Token.Identifier && p.kinds[p.at + 1] === Token.Identifier) {
-    p.abandon('bad-type', `'${p.texts[p.at]}' cannot be ${p.texts[start]}`, { start, end: p.at })
+    p.abandon('bad-type', `'${p.textAt(p.at)}' cannot be ${p.textAt(start)}`, { start, end: p.at })
   }
   return simpleName(`${sign}int`, start)
 }
