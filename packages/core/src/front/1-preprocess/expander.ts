@@ -58,6 +58,18 @@ export class Expander {
     }
   }
 
+  /** The outcome of a macro such as `#define real float`, which needs no second scan. Nothing may be waiting. */
+  renamed(name: LooseToken): LooseToken | undefined {
+    const { macros } = this
+    const macro = macros.find(name.text)
+    if (macro?.reader === undefined || macro.parameters !== undefined) return undefined
+    const body = macros.bodyOf(macro)
+    if (body.length !== 1) return undefined
+    const { kind, text, location } = body[0]
+    if (kind < Token.Number || macros.find(text) !== undefined) return undefined
+    return looseToken(kind, text, location, outermostExpansion(name), name.followsSpace)
+  }
+
   rest(): LooseToken[] {
     const tokens: LooseToken[] = []
     for (let token = this.next(); token !== undefined; token = this.next()) tokens.push(token)
@@ -210,9 +222,12 @@ export class Expander {
       return name
     }
     // Given as an expansion, so that a diagnostic underlines the name and not the length of its value.
-    const expansion: Expansion = { name, last: name, depth: 1, pastedMacros: undefined }
-    return looseToken(kind, text, name.location, expansion, name.followsSpace)
+    return looseToken(kind, text, name.location, outermostExpansion(name), name.followsSpace)
   }
+}
+
+function outermostExpansion(name: LooseToken): Expansion {
+  return { name, last: name, depth: 1, pastedMacros: undefined }
 }
 
 function splitAtCommas(tokens: readonly LooseToken[]): LooseToken[][] {

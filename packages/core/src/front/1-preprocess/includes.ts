@@ -97,6 +97,7 @@ export class Files {
     }
     const loaded = { scanned, isOwn: header === undefined, isOnce: false }
     this.byName.set(name, loaded)
+    context.stream.scannedFiles.push(scanned)
     return loaded
   }
 

@@ -1,4 +1,3 @@
-import { Char } from './characters.ts'
 import type { Context } from './context.ts'
 import { type LooseToken, looseToken } from './locations.ts'
 import { isComputedMacro } from './predefined.ts'
@@ -6,7 +5,7 @@ import { type Reader, readerOfText } from './reader.ts'
 import { KIND_BITS, type ParameterList } from './scanned-file.ts'
 import { Scanner } from './scanner.ts'
 import { Token } from './token.ts'
-import { BUCKET_COUNT, bucketOf, RESERVED_BUCKET } from './words.ts'
+import { BUCKET_COUNT, bucketOf, isReserved, RESERVED_BUCKET } from './words.ts'
 
 export interface Macro {
   /** Of the file that has the `#define`. Undefined for a predefined macro. */
@@ -61,7 +60,7 @@ export class MacroTable {
     if (this.watched?.has(name)) this.watched.set(name, true)
     const macro = this.macros.get(name)
     if (macro !== undefined) return macro ?? undefined
-    return name.charCodeAt(0) === Char.Underscore ? this.findPredefined(name) : undefined
+    return isReserved(name) ? this.findPredefined(name) : undefined
   }
 
   /** Not so for one given as `false` or `null`, whose tests have rules of their own. */
@@ -91,6 +90,7 @@ export class MacroTable {
       const value = options.defines[name]
       const body = typeof value === 'string' ? value.replace(/[\r\n]/g, ' ') : Number(value)
       const reader = readerOfText('<defines>', `${name} ${body}`, stream.locations)
+      stream.scannedFiles.push(reader.scanned)
       const macro = this.define(reader.read(), reader)
       if (value === false || value === null) macro.givenAs = value
     }

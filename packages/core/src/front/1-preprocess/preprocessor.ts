@@ -68,12 +68,15 @@ export class Preprocessor implements TokenSource {
     const { stream } = this.context
     const { codes, texts } = reader.scanned
     const limit = reader.at + LIMITS.tokens - stream.length
+    const kinds = stream.runs.reserve(codes.length - reader.at)
+    const shift = stream.length - reader.at
     let end = reader.at
     for (; end < limit; end++) {
       const code = codes[end]
       const kind = code & KIND_MASK
       if (kind < Token.Number) break
       if (kind >= Token.Identifier && usedBuckets[code >> KIND_BITS] !== 0 && macros.find(texts[end])) break
+      kinds[end + shift] = kind
     }
     stream.runs.addText(reader, reader.at, end)
     reader.at = end
@@ -81,6 +84,8 @@ export class Preprocessor implements TokenSource {
 
   protected expand(first: LooseToken): void {
     const { context, expander } = this
+    const renamed = expander.renamed(first)
+    if (renamed !== undefined) return context.stream.runs.addLoose(renamed)
     expander.insert([first])
     for (;;) {
       const token = expander.next()

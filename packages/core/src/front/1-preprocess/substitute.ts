@@ -127,6 +127,7 @@ function paste(
     expansion.pastedMacros ??= new Map()
     expansion.pastedMacros.set(at.location, pastedMacro)
   }
+  context.stream.pastedTexts.push(text)
   const scanner = new Scanner(text)
   const kind = scanner.next()
   if (scanner.offset < text.length) result.push(left, withSpacing(right, false))

@@ -3,7 +3,6 @@ import type { Position } from '../../diagnostics/span.ts'
 import { emptyList } from '../../lists.ts'
 import type { LooseToken } from './locations.ts'
 import type { Reader } from './reader.ts'
-import { KIND_MASK } from './scanned-file.ts'
 
 /** Tokens that follow each other in one file, or among those that macros have made. */
 interface Run {
@@ -17,19 +16,30 @@ interface Run {
 }
 
 const NO_RUN: Run = { start: 0, end: 0, reader: undefined, shift: 0 }
-
-function startOf({ start }: Run): Position {
-  return start
-}
+/** Over so few tokens, walking on from run to run is quicker than a search. */
+const NEAR = 64
 
 /** Where the preprocessor's output comes from. Text that it leaves as it is costs one entry, however long. */
 export class TokenRuns {
   length = 0
+  /** Of each token. What lies past `length` is `End`. */
+  kinds = new Uint8Array(0)
   private readonly runs = emptyList<Run>()
   private readonly loose = emptyList<LooseToken>()
-  /** The one that was asked about last. The parser's next question is nearly always about the same. */
+  /** The one that was asked about last. The parser's next question is nearly always about the same, or a later one. */
   private recent = NO_RUN
+  private recentIndex = 0
 
+  /** Makes room in `kinds` for so many more. */
+  reserve(count: number): Uint8Array {
+    const needed = this.length + count
+    if (needed <= this.kinds.length) return this.kinds
+    const larger = new Uint8Array(2 * needed)
+    larger.set(this.kinds)
+    return (this.kinds = larger)
+  }
+
+  /** The caller has written their kinds. */
   addText(reader: Reader, first: number, end: number): void {
     if (first === end) return
     const start = this.length
@@ -38,6 +48,7 @@ export class TokenRuns {
   }
 
   addLoose(token: LooseToken): void {
+    this.reserve(1)[this.length] = token.kind
     const start = this.length++
     const index = this.loose.push(token) - 1
     const last = this.runs.at(-1)
@@ -68,33 +79,13 @@ export class TokenRuns {
     return close < end ? close : open
   }
 
-  positionsOf(word: string): Position[] {
-    const positions: Position[] = []
-    for (const { start, end, reader } of this.runs) {
-      if (reader?.scanned.mentions(word) === false) continue
-      for (let at = start; at < end; at++) if (this.textAt(at) === word) positions.push(at)
-    }
-    return positions
-  }
-
-  writeKinds(kinds: Uint8Array): void {
-    for (const run of this.runs) {
-      if (run.reader === undefined) copyLoose(this.loose, run, kinds)
-      else copyText(run.reader.scanned.codes, run, kinds)
-    }
-  }
-
   private runAt(position: Position): Run {
-    const { recent, runs } = this
-    if (position >= recent.start && position < recent.end) return recent
-    return (this.recent = runs[lastAtOrBefore(runs, position, startOf)])
+    const { runs } = this
+    let index = this.recentIndex
+    const isNear = position >= runs[index].start && position < runs[index].end + NEAR
+    if (isNear) while (position >= runs[index].end) index++
+    else index = lastAtOrBefore(runs, position, ({ start }) => start)
+    this.recentIndex = index
+    return (this.recent = runs[index])
   }
-}
-
-function copyText(codes: readonly number[], { start, end, shift }: Run, kinds: Uint8Array): void {
-  for (let at = start; at < end; at++) kinds[at] = codes[at + shift] & KIND_MASK
-}
-
-function copyLoose(loose: readonly LooseToken[], { start, end, shift }: Run, kinds: Uint8Array): void {
-  for (let at = start; at < end; at++) kinds[at] = loose[at + shift].kind
 }

@@ -4,6 +4,7 @@ import type { SourceFile } from '../../diagnostics/source-file.ts'
 import { type Locator, noteAt, type SourceRange } from '../../diagnostics/source-range.ts'
 import { type Position, type Where, WHOLE_FILE } from '../../diagnostics/span.ts'
 import { type Location, Locations, type LooseToken, looseToken, useEnd, useStart } from './locations.ts'
+import type { ScannedFile } from './scanned-file.ts'
 import { TokenRuns } from './token-runs.ts'
 import { isPunctuator, spellPunctuator, Token } from './token.ts'
 
@@ -30,9 +31,12 @@ export class TokenStream implements Locator {
   readonly mainFileName: string
   readonly runs = new TokenRuns()
   /** Filled by `close`. */
-  kinds = new Uint8Array(0)
+  kinds: Uint8Array = new Uint8Array(0)
   /** The names of the included files, each once, in order of first use. */
   readonly includes: string[] = []
+  /** Every token comes from one of these two. */
+  readonly scannedFiles: ScannedFile[] = []
+  readonly pastedTexts: string[] = []
   readonly pragmas: Pragma[] = []
   readonly matrixPackings: MatrixPacking[] = []
   readonly locations = new Locations()
@@ -53,8 +57,12 @@ export class TokenStream implements Locator {
     const { runs } = this
     const location = runs.length === 0 ? 0 : useEnd(runs.tokenAt(runs.length - 1))
     runs.addLoose(looseToken(Token.End, '', location, undefined, false))
-    this.kinds = new Uint8Array(runs.length + LOOK_AHEAD)
-    runs.writeKinds(this.kinds)
+    this.kinds = runs.reserve(LOOK_AHEAD).subarray(0, runs.length + LOOK_AHEAD)
+  }
+
+  /** False only if no token is this word. It does not look through the tokens. */
+  mayHave(word: string): boolean {
+    return this.scannedFiles.some((file) => file.mentions(word)) || this.pastedTexts.includes(word)
   }
 
   /** Unlike the text as it is written, this knows what the parser has left of a `>>`. */

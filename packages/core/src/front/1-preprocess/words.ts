@@ -8,12 +8,16 @@ export interface Word {
 }
 
 export const BUCKET_COUNT = 4096
-/** Of the words that start with an underscore, as those of all predefined macros do. */
+/** Of the words that may be predefined macros. */
 export const RESERVED_BUCKET = 0
 
 /** A small number that is always the same for the same word. */
 export function bucketOf(text: string, hash: number): number {
-  return text.charCodeAt(0) === Char.Underscore ? RESERVED_BUCKET : (hash ^ (hash >> 12)) & (BUCKET_COUNT - 1)
+  return isReserved(text) ? RESERVED_BUCKET : (hash ^ (hash >> 12)) & (BUCKET_COUNT - 1)
+}
+
+export function isReserved(word: string): boolean {
+  return word.charCodeAt(0) === Char.Underscore && (word.startsWith('__') || word === '_Pragma')
 }
 
 const SLOTS = 8192

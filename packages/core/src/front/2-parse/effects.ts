@@ -28,11 +28,13 @@ const DIRECT3D9_PROFILE = /^[vp]s_([1-3]|4_0_level_9)_/
 const TECHNIQUE = /^(technique(1[01])?|fxgroup)$/i
 
 /** Whether a pass says `compile ps_3_0 Shade()`; or names a later profile so, in a file that has no `SV_Position`. */
-export function isDirect3d9Effect({ kinds, runs }: TokenStream): boolean {
-  const profiles = runs
-    .positionsOf('compile')
-    .filter((at) => kinds[at + 1] === Token.Identifier)
-    .map((at) => runs.textAt(at + 1))
+export function isDirect3d9Effect(stream: TokenStream): boolean {
+  if (!stream.mayHave('compile')) return false
+  const { kinds, runs } = stream
+  const profiles: string[] = []
+  for (let at = 1; at < stream.length; at++) {
+    if (kinds[at] === Token.Identifier && runs.textAt(at - 1) === 'compile') profiles.push(runs.textAt(at))
+  }
   if (profiles.some((profile) => DIRECT3D9_PROFILE.test(profile))) return true
   if (!profiles.some((profile) => profile.startsWith('vs_'))) return false
   return !kinds.some((kind, at) => kind === Token.Identifier && /^sv_position0?$/i.test(runs.textAt(at)))
