@@ -14,6 +14,7 @@ import { preprocess, type StageAssumption } from './front/1-preprocess/index.ts'
 import { readUnityPragmas } from './front/1-preprocess/unity-pragmas.ts'
 import { isDirect3d9Effect } from './front/2-parse/effects.ts'
 import { parse } from './front/2-parse/index.ts'
+import { NEEDS_UNMENTIONED } from './front/3-check/declarations/bodies.ts'
 import { check } from './front/3-check/index.ts'
 import type { FunctionDefinition, Program } from './front/3-check/tree.ts'
 import { type InterfacePlan, planInterface, reflectInterface, settleBindings } from './front/4-interface/index.ts'
@@ -42,19 +43,37 @@ export interface Analysis {
   readonly isIncluded: (at: Position) => boolean
 }
 
+type ExportFilter = (definition: FunctionDefinition) => boolean
+
 /** With `mayBeExported`, the file is read for those of its own functions, and not for entry points. */
 export function analyze(
   source: string,
   given: PipelineOptions,
   assumption?: StageAssumption,
-  mayBeExported?: (definition: FunctionDefinition) => boolean,
+  mayBeExported?: ExportFilter,
+): Analysis {
+  try {
+    return runFrontEnd(source, given, assumption, mayBeExported, 'mentioned')
+  } catch (thrown) {
+    if (thrown !== NEEDS_UNMENTIONED) throw thrown
+    return runFrontEnd(source, given, assumption, mayBeExported, 'all')
+  }
+}
+
+function runFrontEnd(
+  source: string,
+  given: PipelineOptions,
+  assumption: StageAssumption | undefined,
+  mayBeExported: ExportFilter | undefined,
+  extent: 'mentioned' | 'all',
 ): Analysis {
   const reporter = new Reporter(given.warnings)
   return withinStack(reporter, WHOLE_FILE, () => {
     const tokens = preprocess(source, given, reporter, assumption)
     const options = given.dx9 === undefined && isDirect3d9Effect(tokens) ? { ...given, dx9: true } : given
     const { entryPoints: named, keywordSets } = readUnityPragmas(tokens.pragmas)
-    const declarations = parse(tokens, options, reporter)
+    const entryNames = ['main', ...(options.entryPoint?.split('::') ?? []), ...named.map(({ name }) => name)]
+    const declarations = parse(tokens, options, reporter, extent === 'mentioned' ? entryNames : undefined)
     reporter.failIfErrors()
     const evaluate = createEvaluator(options, reporter)
     const isNamed = ({ name }: FunctionDefinition): boolean => named.some((each) => each.name === name)

@@ -194,7 +194,9 @@ export class Definitions {
   private joinBySignature(definition: Definition, parameters: syntax.ParameterSyntax[]): void {
     const overloads = definition.home.names.get(definition.name)
     if (overloads === undefined) return
-    const spelling = parameters.map(({ type: { base } }) => this.stream.textsBetween(base.start, base.end + 1).join(' ')).join()
+    const spelling = parameters
+      .map(({ type: { base } }) => this.stream.textsBetween(base.start, base.end + 1).join(' '))
+      .join()
     const known = this.signatures.get(overloads) ?? new Map<string, Definition>()
     this.signatures.set(overloads, known)
     const earlier = known.get(spelling)

@@ -69,9 +69,7 @@ class WaitingBody implements UnparsedBody {
   private parseInPlace(): ParsedBody | null {
     const p = this.parser
     const { errorCount } = p.reporter
-    p.at = p.scopes.clock.now = this.start
-    p.scopes.current = this.scope
-    p.depth = this.depth
+    p.goBack(this.start, this.scope, this.depth)
     try {
       const block = parseWhole(p)
       const prototypes = p.localPrototypes.splice(0)

@@ -34,6 +34,7 @@ import {
 
 /** For a file or a namespace. */
 export function addDeclaration(p: Parser, declarations: Declaration[]): void {
+  if (p.passed?.passOver(declarations, false)) return
   const declaration = parseDeclaration(p, undefined)
   if (p.localPrototypes.length > 0) for (const prototype of p.localPrototypes.splice(0)) declarations.push(prototype)
   if (declaration !== undefined) declarations.push(declaration)
@@ -44,6 +45,7 @@ function addMember(p: Parser, declarations: Declaration[]): void {
     p.at += 2
     return
   }
+  if (p.passed?.passOver(declarations, true)) return
   const declaration = parseDeclaration(p, undefined)
   if (declaration !== undefined) declarations.push(declaration)
 }

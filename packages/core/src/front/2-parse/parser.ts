@@ -9,6 +9,7 @@ import { DatedMap } from './dated-map.ts'
 import type { LegacySamplers } from './legacy-samplers.ts'
 import { type Entry, type NameTable, Scopes, VALUE } from './scopes.ts'
 import type { Expression, FunctionSyntax } from './syntax.ts'
+import type { PassedDeclarations } from './unmentioned.ts'
 
 /** Thrown once an error is recorded, and caught by the list of statements or declarations that is being read. */
 export const ABANDON: unique symbol = Symbol('abandon')
@@ -25,6 +26,8 @@ export class Parser {
   at: Position = 0
   /** Whether the body of a function in an included file is left for later. */
   defersBodies = false
+  /** Undefined where every declaration is read. */
+  passed: PassedDeclarations | undefined = undefined
   /** Levels of recursion. */
   depth = 0
   /** Further levels of the tree, from the `else if` chains that are open. */
@@ -49,6 +52,13 @@ export class Parser {
 
   textAt(position: Position): string {
     return this.stream.runs.textAt(position)
+  }
+
+  /** To something that was left for later. It sees the names that it would have seen then. */
+  goBack(at: Position, scope: NameTable, depth: number): void {
+    this.at = this.scopes.clock.now = at
+    this.scopes.current = scope
+    this.depth = depth
   }
 
   accept(kind: Token): boolean {

@@ -1,5 +1,5 @@
 import type { Position } from '../../diagnostics/span.ts'
-import { builtinNameKind } from '../../hlsl/types/names.ts'
+import { builtinNameKind, type NameKind } from '../../hlsl/types/names.ts'
 import { emptyList } from '../../lists.ts'
 import { Clock, DatedMap } from './dated-map.ts'
 
@@ -34,6 +34,10 @@ export const VALUE: Entry = { meaning: Meaning.Value, members: undefined }
 export const FUNCTION_TEMPLATE: Entry = { meaning: Meaning.FunctionTemplate, members: undefined }
 export const TYPE: Entry = { meaning: Meaning.Type, members: undefined }
 export const TYPE_TEMPLATE: Entry = { meaning: Meaning.TypeTemplate, members: undefined }
+/** A type that is known to be a scalar, a vector or a matrix, or an array of them. */
+export const NUMERIC: Entry = { meaning: Meaning.Type, members: undefined }
+
+const BUILTIN_ENTRIES: Readonly<Record<NameKind, Entry>> = { numeric: NUMERIC, type: TYPE, template: TYPE_TEMPLATE }
 
 /**
  * Which names are types and templates, which settles whether `(a) - b` is a cast and `a < b` a comparison. A value is
@@ -120,6 +124,5 @@ function findWithin(scope: NameTable, name: string, now: Position): Entry | unde
 
 function findBuiltin(name: string): Entry {
   const kind = builtinNameKind(name)
-  if (kind === undefined) return VALUE
-  return kind === 'template' ? TYPE_TEMPLATE : TYPE
+  return kind === undefined ? VALUE : BUILTIN_ENTRIES[kind]
 }

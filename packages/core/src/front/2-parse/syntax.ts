@@ -190,6 +190,14 @@ export type Declaration =
   | TemplateSyntax
   | StaticAssertSyntax
   | EffectSyntax
+  | UnmentionedSyntax
+
+/** A function or a constant of an included file, which nothing that was read names. */
+export interface UnmentionedSyntax extends Span {
+  kind: 'unmentioned'
+  name: string
+  calledNames(): string[]
+}
 
 // Expressions. Parentheses leave no node.
 

@@ -5,7 +5,7 @@ import { parseSamplerBlock } from './effect-states.ts'
 import { parseTemplateValue, parseValue } from './expressions.ts'
 import { findName, parseSimpleName } from './names.ts'
 import { NONE, type Parser } from './parser.ts'
-import { type Entry, Meaning, TYPE } from './scopes.ts'
+import { type Entry, Meaning, NUMERIC, TYPE } from './scopes.ts'
 import type { Declarator, Expression, Name, TypedefSyntax, TypeSyntax, VariablesSyntax } from './syntax.ts'
 import { parseArraySizes, parseHead, parseType } from './types.ts'
 
@@ -119,5 +119,6 @@ export function aliasDeclarator(name: Name, arraySizes: Declarator['arraySizes']
 /** An alias has the members of the type that it names. */
 export function aliasEntry(p: Parser, { base }: TypeSyntax, meaning: Meaning): Entry {
   const name = base.kind === 'name' ? base : base.name
-  return { meaning, members: (name === undefined ? TYPE : findName(p, name)).members }
+  const named = name === undefined ? TYPE : findName(p, name)
+  return named === NUMERIC && meaning === Meaning.Type ? NUMERIC : { meaning, members: named.members }
 }

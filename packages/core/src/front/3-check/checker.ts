@@ -6,7 +6,7 @@ import type { Note, Position, Span, Where } from '../../diagnostics/span.ts'
 import { type Dialect, dialectOf } from '../../hlsl/dialect.ts'
 import { type EnumType, ERROR, type StructType } from '../../hlsl/types/types.ts'
 import type { EffectObjectSyntax } from '../2-parse/effect-syntax.ts'
-import type { Expression as ExpressionSyntax } from '../2-parse/syntax.ts'
+import type { Expression as ExpressionSyntax, UnmentionedSyntax } from '../2-parse/syntax.ts'
 import type { PendingBody } from './declarations/bodies.ts'
 import { DefaultArguments } from './declarations/default-arguments.ts'
 import { type FunctionEntry, type QualifiedType, Scope, type Template, type TemplateValue } from './scope.ts'
@@ -77,6 +77,8 @@ export class Checker {
   readonly pendingBodies: PendingBody[] = []
   /** The functions of included files that nothing had called when they were defined, in order. */
   readonly waitingBodies: FunctionEntry[] = []
+  /** What the parser has left out so far, in order. */
+  readonly unmentioned: UnmentionedSyntax[] = []
   /** By the name of a function, the first template that may call it. */
   readonly templateCalls = new Map<string, Position>()
   readonly defaults = new DefaultArguments()

@@ -1,6 +1,7 @@
 import type { Position } from '../../diagnostics/span.ts'
 import type { Modifier } from '../../hlsl/types/modifiers.ts'
 import type { Field, StructType, Type } from '../../hlsl/types/types.ts'
+import { appendAll } from '../../lists.ts'
 import { Clock, DatedMap } from '../2-parse/dated-map.ts'
 import type {
   Declaration,
@@ -118,6 +119,8 @@ export class Scope {
   types: Table<TypeSymbol> | undefined = undefined
   /** Base structs, and namespaces brought in by `using`, each with the time of that. */
   imports: Map<Scope, Position> | undefined = undefined
+  /** The values that the parser has left out. */
+  unmentionedNames: string[] | undefined = undefined
 
   constructor(
     parent?: Scope,
@@ -174,6 +177,14 @@ export class Scope {
     return found
   }
 
+  /** For suggestions. */
+  memberNames(table: 'values' | 'types'): string[] {
+    return [this, ...this.imported()].flatMap((scope) => [
+      ...(scope[table]?.keys() ?? []),
+      ...((table === 'values' && scope.unmentionedNames) || []),
+    ])
+  }
+
   memberType(name: string): TypeSymbol | undefined {
     const own = this.types?.get(name)
     if (own !== undefined || this.imports === undefined) return own
@@ -212,9 +223,7 @@ export function findType(innermost: Scope, name: string): TypeSymbol | undefined
 export function visibleNames(innermost: Scope, table: 'values' | 'types'): string[] {
   const names: string[] = []
   for (let scope: Scope | undefined = innermost; scope !== undefined; scope = scope.parent) {
-    for (const source of [scope, ...scope.imported()]) {
-      for (const name of source[table]?.keys() ?? []) names.push(name)
-    }
+    appendAll(names, scope.memberNames(table))
   }
   return names
 }

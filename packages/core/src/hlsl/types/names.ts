@@ -122,14 +122,14 @@ const SHAPES = [
   '1x1', '1x2', '1x3', '1x4', '2x1', '2x2', '2x3', '2x4', '3x1', '3x2', '3x3', '3x4', '4x1', '4x2', '4x3', '4x4',
 ]
 
-type NameKind = 'type' | 'template'
+export type NameKind = 'numeric' | 'type' | 'template'
 
 let nameKinds: Map<string, NameKind> | undefined
 
 function listNameKinds(): Map<string, NameKind> {
   const kinds = new Map<string, NameKind>()
   for (const scalar in SCALARS) {
-    for (let i = 0; i < SHAPES.length; i++) kinds.set(scalar + SHAPES[i], 'type')
+    for (let i = 0; i < SHAPES.length; i++) kinds.set(scalar + SHAPES[i], 'numeric')
   }
   for (const name of ['void', 'string', ...FLAG_TYPES, ...builtinStructNames()]) kinds.set(name, 'type')
   for (const name of [

@@ -4,7 +4,7 @@
  */
 import type { Position } from '../../../diagnostics/span.ts'
 import { findAttribute } from '../../../hlsl/types/types.ts'
-import type { FunctionSyntax, UnparsedBody } from '../../2-parse/syntax.ts'
+import type { FunctionSyntax, UnmentionedSyntax, UnparsedBody } from '../../2-parse/syntax.ts'
 import type { Checker, Instantiation } from '../checker.ts'
 import { findValue, type FunctionEntry, mergeOverloads, Scope } from '../scope.ts'
 import type { FunctionDefinition } from '../tree.ts'
@@ -15,6 +15,17 @@ export interface PendingBody {
   readonly instantiation: Instantiation | undefined
   /** It sees what is declared up to here, or up to its own place if that is later. */
   readonly time: Position
+}
+
+/** Thrown where code that nothing mentions may bear on the shader's meaning. The file must then be read with it. */
+export const NEEDS_UNMENTIONED: unique symbol = Symbol('needs unmentioned')
+
+export function noteUnmentioned(checker: Checker, syntax: UnmentionedSyntax): void {
+  const { scope } = checker
+  if (checker.undecidedConstants.length > 0) throw NEEDS_UNMENTIONED
+  if (!scope.isInTemplate) checker.unmentioned.push(syntax)
+  scope.unmentionedNames ??= []
+  scope.unmentionedNames.push(syntax.name)
 }
 
 /** Takes the definition of a function that is no template's. */
@@ -104,6 +115,7 @@ export function checkBodiesSince(checker: Checker, since: Position): void {
   const { waitingBodies } = checker
   const isBetweenDeclarations = checker.function === undefined && checker.scope.owner === undefined
   if (!isBetweenDeclarations || checker.isCheckingPending || checker.instantiation !== undefined) return
+  if ((checker.unmentioned.at(-1)?.start ?? -1) > since) throw NEEDS_UNMENTIONED
   const first = waitingBodies.findLastIndex(({ syntax }) => syntax.start < since) + 1
   for (const entry of waitingBodies.splice(first)) {
     requireBody(checker, entry)
@@ -114,7 +126,8 @@ export function checkBodiesSince(checker: Checker, since: Position): void {
 /** At the end of the file: checks the bodies that nothing calls, but that choosing an entry point may need. */
 export function checkEntryBodies(checker: Checker, couldBeEntry: (definition: FunctionDefinition) => boolean): void {
   const { functions } = checker.program
-  if (checker.waitingBodies.length === 0) return
+  const { unmentioned } = checker
+  if (checker.waitingBodies.length + unmentioned.length === 0) return
   const require = (isNeeded: (entry: FunctionEntry) => boolean): void => {
     for (const entry of checker.waitingBodies) if (entry.isWaiting && isNeeded(entry)) requireBody(checker, entry)
     checkPendingBodies(checker)
@@ -122,6 +135,7 @@ export function checkEntryBodies(checker: Checker, couldBeEntry: (definition: Fu
   require(({ definition }) => couldBeEntry(definition))
   const candidates = functions.filter(couldBeEntry)
   // With no candidate, the entry point is the one function that no other calls.
+  if (candidates.length === 0 && unmentioned.length > 0) throw NEEDS_UNMENTIONED
   if (candidates.length === 0) require(() => true)
 
   const patchFunctions = new Set(candidates.map((each) => findAttribute(each, 'patchconstantfunc')?.arguments[0]))
@@ -132,9 +146,9 @@ export function checkEntryBodies(checker: Checker, couldBeEntry: (definition: Fu
   const uncalled = candidates.filter((each) => !called.has(each))
   const names = new Set(uncalled.map(({ name }) => name))
   const earliest = uncalled.reduce((least, { start }) => Math.min(least, start), Infinity)
-  require(
-    ({ syntax }) =>
-      syntax.end > earliest && (syntax.body as UnparsedBody).calledNames().some((name) => names.has(name)),
-  )
+  const mayCallUncalled = (code: UnparsedBody | UnmentionedSyntax): boolean =>
+    code.end > earliest && code.calledNames().some((name) => names.has(name))
+  if (unmentioned.some((each) => patchFunctions.has(each.name) || mayCallUncalled(each))) throw NEEDS_UNMENTIONED
+  require(({ syntax }) => mayCallUncalled(syntax.body as UnparsedBody))
   functions.sort((a, b) => (a.body?.start ?? 0) - (b.body?.start ?? 0))
 }

@@ -21,7 +21,7 @@ import { Scope } from '../scope.ts'
 import { declareTemplate } from '../templates/templates.ts'
 import type { BufferBlock } from '../tree.ts'
 import { checkAttributes } from './attributes.ts'
-import { checkPendingBodies } from './bodies.ts'
+import { checkPendingBodies, noteUnmentioned } from './bodies.ts'
 import { declareFunction } from './functions.ts'
 import { applyArraySizes, resolveType } from './type-syntax.ts'
 import { declareVariables } from './variables.ts'
@@ -54,6 +54,8 @@ export function checkDeclaration(checker: Checker, syntax: Declaration): void {
       return declareEffect(checker, syntax)
     case 'staticAssert':
       return checkStaticAssert(checker, syntax)
+    case 'unmentioned':
+      return noteUnmentioned(checker, syntax)
   }
 }
 

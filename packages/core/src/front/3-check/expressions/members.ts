@@ -42,7 +42,7 @@ export function findMember(checker: Checker, type: StructType, name: syntax.Name
   const scope = memberScope(checker, type)
   const symbol = name.qualifier === undefined ? scope.memberValue(name.text) : lookUpValue(checker, name)
   if (symbol === undefined) {
-    const names = [scope, ...scope.imported()].flatMap(({ values }) => [...(values?.keys() ?? [])])
+    const names = scope.memberNames('values')
     const message = `'${typeName(type)}' has no member '${name.text}'${didYouMean(name.text, names)}`
     checker.error('unknown-member', message, name)
   }
