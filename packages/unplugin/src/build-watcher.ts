@@ -36,7 +36,12 @@ export class BuildWatcher implements Watcher {
     // In Rolldown each call crosses into Rust. Rollup's are free, and tools read its `watchFiles` after one build too.
     if (this.outer === undefined) return isRolldown ? [] : [file, ...dependencies.includes]
     // Rollup notices these even where `watch.include` leaves the signal out.
-    const creatable = isRolldown ? [] : dependencies.missing.filter((path) => existsSync(dirname(path)))
+    const creatable = isRolldown ? [] : inExistingFolders(dependencies.missing)
     return [file, ...this.signal.pathsFor(id, dependencies), ...creatable]
   }
+}
+
+function inExistingFolders(paths: string[]): string[] {
+  const folders = [...new Set(paths.map((path) => dirname(path)))].filter((folder) => existsSync(folder))
+  return paths.filter((path) => folders.includes(dirname(path)))
 }

@@ -1,13 +1,9 @@
-import { relative } from 'node:path'
 import { CompileError, type IncludedFile, type IncludeResolver } from '@unplugin-hlsl/core/api'
 import type { ShaderFiles } from '../files/shader-files.ts'
-import { hashText } from './hash.ts'
+import type { Fingerprints } from './fingerprints.ts'
 
 /** An `#include`: its path, the number of the file that holds it (0 is the shader), and whether it has `<>`. */
 export type IncludeRequest = [path: string, from: number, system: boolean]
-
-/** Shaders that share a snapshot hash a common header once. */
-const fingerprints = new WeakMap<IncludedFile, string>()
 
 /**
  * What a compilation asked of the file system, and what it was told. The compiler is pure, so a result holds as long
@@ -24,20 +20,23 @@ export class IncludeTrace {
   /** The variants of an import repeat each other's requests. */
   private readonly asked = new Map<string, IncludedFile | undefined>()
   private readonly files: ShaderFiles
-  private readonly root: string
+  private readonly fingerprints: Fingerprints
 
-  constructor(files: ShaderFiles, root: string) {
+  constructor(files: ShaderFiles, fingerprints: Fingerprints) {
     this.files = files
-    this.root = root
+    this.fingerprints = fingerprints
     this.fileNames = [files.fileName]
     this.numbers.set(files.fileName, 0)
   }
 
   private ask(path: string, from: string, system: boolean): IncludedFile | undefined {
     const key = `${system}\0${from}\0${path}`
-    if (this.asked.has(key)) return this.asked.get(key)
+    if (!this.asked.has(key)) this.asked.set(key, this.record(path, from, system))
+    return this.asked.get(key)
+  }
+
+  private record(path: string, from: string, system: boolean): IncludedFile | undefined {
     const file = this.files.resolveInclude(path, from, system)
-    this.asked.set(key, file)
     this.requests.push([path, this.numbers.get(from) ?? 0, system])
     this.answers += file === undefined ? 'none,' : `${this.identify(file)},`
     return file
@@ -47,7 +46,7 @@ export class IncludeTrace {
     try {
       for (const [path, from, system] of requests) {
         if (from >= this.fileNames.length) return
-        this.resolveInclude(path, this.fileNames[from], system)
+        this.record(path, this.fileNames[from], system)
       }
     } catch (error) {
       // A file that cannot be read is a miss, since the shader may no longer include it.
@@ -59,17 +58,6 @@ export class IncludeTrace {
     const number = this.numbers.get(file.fileName)
     if (number !== undefined) return number
     this.numbers.set(file.fileName, this.fileNames.push(file.fileName) - 1)
-    let fingerprint = fingerprints.get(file)
-    if (fingerprint === undefined) {
-      fingerprint = hashText(`${portablePath(file.fileName, this.root)}\0${file.source}`)
-      fingerprints.set(file, fingerprint)
-    }
-    return fingerprint
+    return this.fingerprints.of(file)
   }
-}
-
-/** The same wherever the checkout is, and on every system. */
-export function portablePath(path: string, root: string): string {
-  const isInside = path.startsWith(root) && path[root.length] === '/'
-  return isInside ? path.slice(root.length + 1) : relative(root, path).replaceAll('\\', '/')
 }

@@ -1,10 +1,12 @@
 import type { IncludeResolver } from '@unplugin-hlsl/core/api'
+import { portablePath } from '../files/include-paths.ts'
 import type { ShaderFiles } from '../files/shader-files.ts'
 import { BUILD_ID } from './build-id.ts'
 import type { DiskStore } from './disk-store.ts'
 import { nameFiles, numberFiles, parseEntry, serializeEntry, type CacheEntry, type ShaderOutput } from './entry.ts'
+import { Fingerprints } from './fingerprints.ts'
 import { hashText } from './hash.ts'
-import { IncludeTrace, portablePath } from './include-trace.ts'
+import { IncludeTrace } from './include-trace.ts'
 
 /**
  * Compiled shaders, in memory and on disk.
@@ -17,10 +19,12 @@ export class ShaderCache {
   /** One entry for each module, so that editing never grows it. */
   private readonly memory = new Map<string, { key: string; entry: CacheEntry }>()
   private readonly root: string
+  private readonly fingerprints: Fingerprints
   private readonly disk: DiskStore | undefined
 
   constructor(root: string, disk: DiskStore | undefined) {
     this.root = root
+    this.fingerprints = new Fingerprints(root)
     this.disk = disk
   }
 
@@ -30,7 +34,7 @@ export class ShaderCache {
     const latest = this.latest(module, key)
     if (latest === undefined) return undefined
 
-    const trace = new IncludeTrace(files, this.root)
+    const trace = new IncludeTrace(files, this.fingerprints)
     trace.replay(latest.requests)
     const entry = trace.answers === latest.answers ? latest : this.read(displacedKey(key, trace))
     if (entry === undefined) return undefined
@@ -40,7 +44,7 @@ export class ShaderCache {
 
   /** Stores what `build` returns. It must read every include through the resolver that it is given. */
   add(files: ShaderFiles, settings: string, build: (resolveInclude: IncludeResolver) => ShaderOutput): ShaderOutput {
-    const trace = new IncludeTrace(files, this.root)
+    const trace = new IncludeTrace(files, this.fingerprints)
     const output = build(trace.resolveInclude)
     const warnings = numberFiles(output.warnings, trace.fileNames)
     const entry = { ...output, warnings, requests: trace.requests, answers: trace.answers }

@@ -59,3 +59,9 @@ function findName(folder: string, name: string): string | undefined {
     return undefined
   }
 }
+
+/** The same wherever the checkout is, and on every system. */
+export function portablePath(path: string, root: string): string {
+  const isInside = path.startsWith(root) && path[root.length] === '/'
+  return isInside ? path.slice(root.length + 1) : relative(root, path).replaceAll('\\', '/')
+}

@@ -1,9 +1,9 @@
 /** The one optional file of options, which the plugins, `hlslc` and the language server all read. */
 import { existsSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import { CompileError, type CompileOptions } from '@unplugin-hlsl/core/api'
 import { fileDiagnostic } from '../files/file-diagnostic.ts'
-import { foldersUpFrom } from '../files/include-paths.ts'
+import { foldersUpFrom, pathIn } from '../files/include-paths.ts'
 import { readSource } from '../files/read-source.ts'
 import type { FileSnapshot } from '../files/shader-files.ts'
 import schema from './config.schema.json'
@@ -22,7 +22,7 @@ export function findConfig(shader: string, snapshot: FileSnapshot = new Map()): 
   pathsBySnapshot.set(snapshot, known)
   const folder = resolve(dirname(shader))
   if (!known.has(folder)) {
-    const candidates = foldersUpFrom(folder).map((each) => join(each, CONFIG_FILE))
+    const candidates = foldersUpFrom(folder).map((each) => pathIn(each, CONFIG_FILE))
     known.set(
       folder,
       candidates.find((path) => existsSync(path)),

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module'
 import { basename, isAbsolute } from 'node:path'
 import type Picomatch from 'picomatch'
-import { portablePath } from '../cache/include-trace.ts'
+import { portablePath } from '../files/include-paths.ts'
 import type { FilePattern, PluginOptions } from './options.ts'
 
 const SHADERS = /\.(hlsl|fx)$/i

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path'
 import type { CompileOptions } from '@unplugin-hlsl/core/api'
-import { portablePath } from '../cache/include-trace.ts'
 import { IncludeDirs } from '../files/include-dirs.ts'
+import { portablePath } from '../files/include-paths.ts'
 import { readSource } from '../files/read-source.ts'
+import type { FileSnapshot } from '../files/shader-files.ts'
 import { readConfig, withConfig } from './config.ts'
 import type { EngineName } from './engines.ts'
 import { compileOptionsOf, type PluginOptions } from './options.ts'
@@ -31,9 +32,10 @@ export class ProjectSettings {
     this.alone = this.settingsOf(options)
   }
 
-  under(configPath: string | undefined): Settings {
+  under(configPath: string | undefined, snapshot: FileSnapshot): Settings {
     if (configPath === undefined) return this.alone
-    const text = readSource(configPath)
+    const text = snapshot.get(configPath)?.source ?? readSource(configPath)
+    snapshot.set(configPath, { fileName: configPath, source: text })
     const known = this.byConfig.get(configPath)
     if (known?.text === text) return known.settings
     const settings = this.settingsOf(withConfig(this.options, readConfig(configPath, text)))

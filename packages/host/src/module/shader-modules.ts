@@ -3,11 +3,10 @@ import { join, resolve } from 'node:path'
 import { CompileError, type Diagnostic } from '@unplugin-hlsl/core/api'
 import { DiskStore } from '../cache/disk-store.ts'
 import type { ShaderOutput } from '../cache/entry.ts'
-import { portablePath } from '../cache/include-trace.ts'
 import { ShaderCache } from '../cache/shader-cache.ts'
 import { fileDiagnostic } from '../files/file-diagnostic.ts'
 import { IncludeDirs } from '../files/include-dirs.ts'
-import { foldersUpFrom } from '../files/include-paths.ts'
+import { foldersUpFrom, portablePath } from '../files/include-paths.ts'
 import { type FileSnapshot, type ReadGuard, ShaderFiles } from '../files/shader-files.ts'
 import type { Dependencies } from '../files/watch-paths.ts'
 import { declarationsText } from '../text/declarations.ts'
@@ -80,7 +79,7 @@ export class ShaderModules {
     const rules = { paths: projectPaths(this.root, snapshot, findAlias), guard }
     let files: ShaderFiles | undefined
     try {
-      const { compileOptions, includeDirs, engine, key } = this.settings.under(configPath)
+      const { compileOptions, includeDirs, engine, key } = this.settings.under(configPath, snapshot)
       const importSettings = applyQuery(compileOptions, request, engine)
       importSettings.options.sourceRoot = this.root
       if (importSettings.functions) importSettings.scope = `${portablePath(request.file, this.root)}?${request.query}`
