@@ -25,7 +25,10 @@ export function objectLiteral(properties: Iterable<readonly [string, string]>): 
 /** JSON would make `null` of infinity and NaN, and `0` of `-0`. */
 export function fitsJson(value: unknown): boolean {
   if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0)
-  return typeof value !== 'object' || value === null || Object.values(value).every(fitsJson)
+  if (typeof value !== 'object') return true
+  if (Array.isArray(value)) return value.every(fitsJson)
+  for (const key in value) if (!fitsJson(value[key as keyof object])) return false
+  return true
 }
 
 export function valueLiteral(value: unknown): string {

@@ -19,7 +19,7 @@ export function encodeWords(words: Uint32Array): string {
   let start = characters.length
   for (let i = words.length - 1; i >= 0; i--) {
     characters[--start] = LAST_ZERO + (words[i] % LAST_BASE)
-    for (let rest = Math.floor(words[i] / LAST_BASE); rest > 0; rest = Math.floor(rest / LEADING_BASE)) {
+    for (let rest = (words[i] / LAST_BASE) | 0; rest > 0; rest = (rest / LEADING_BASE) | 0) {
       characters[--start] = LEADING_ZERO + (rest % LEADING_BASE)
     }
   }

@@ -61,7 +61,13 @@ export function substitute(invocation: Invocation, body: readonly LooseToken[]):
         token,
       )
     } else {
-      piece = [looseToken(token.kind, token.text, token.location, expansion, token.followsSpace)]
+      const copy = looseToken(token.kind, token.text, token.location, expansion, token.followsSpace)
+      if (!isPasting) {
+        result.push(copy)
+        isLeftEmpty = false
+        continue
+      }
+      piece = [copy]
     }
     context.spend(piece.length + 1, expansion.name)
     if (isStringified) piece = [stringify(invocation, piece, token)]

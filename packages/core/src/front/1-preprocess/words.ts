@@ -7,7 +7,7 @@ export interface Word {
   readonly hash: number
 }
 
-export const BUCKET_COUNT = 4096
+export const BUCKET_COUNT = 16384
 /** Of the words that may be predefined macros. */
 export const RESERVED_BUCKET = 0
 

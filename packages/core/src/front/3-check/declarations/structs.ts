@@ -95,16 +95,17 @@ function declareFields(checker: Checker, struct: StructType, syntax: VariablesSy
     } else if (initializer !== undefined) {
       checker.error('bad-initializer', 'a field cannot have an initializer', initializer)
     }
-    const declared = describeDeclared(declarator, type, modifiers, attributes)
+    let declared = describeDeclared(declarator, type, modifiers, attributes, hasDefaultMajorness)
     if (declared.packOffset !== undefined) {
       checker.warn('ignored-attribute', "'packoffset' is ignored in a struct; use [[vk::offset]]", declared.packOffset)
+      declared = { ...declared, packOffset: undefined }
     }
     const bitWidth = bitWidthOf(checker, declarator, type)
     if (bitWidth === 0) {
       struct.isLastWordClosed = true
       continue
     }
-    const field = addField(struct, { ...declared, packOffset: undefined, hasDefaultMajorness }, bitWidth)
+    const field = addField(struct, declared, bitWidth)
     if (name.text !== '') defineValue(checker, name, { kind: 'field', field, owner: struct })
   }
 }

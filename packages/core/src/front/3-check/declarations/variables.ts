@@ -33,10 +33,12 @@ export function describeDeclared(
   type: Type,
   modifiers: Modifier,
   attributes: readonly Attribute[],
+  hasDefaultMajorness?: boolean,
 ): Declared {
   const { semantic, registers, packOffset } = declarator.annotations
   const { start, end } = declarator
-  return { name: declarator.name.text, type, modifiers, attributes, semantic, registers, packOffset, start, end }
+  const name = declarator.name.text
+  return { name, type, modifiers, attributes, semantic, registers, packOffset, hasDefaultMajorness, start, end }
 }
 
 export function createVariable(checker: Checker, declared: Declared, storage: Storage): Variable {
