@@ -5,7 +5,7 @@ import { Expander } from './expander.ts'
 import { refuseTestOfFalse } from './false-defines.ts'
 import { type Files, headerNameOf } from './includes.ts'
 import { type LooseToken, looseToken } from './locations.ts'
-import type { MacroTable } from './macros.ts'
+import type { Macro, MacroTable } from './macros.ts'
 import type { Reader } from './reader.ts'
 import { Token } from './token.ts'
 
@@ -93,8 +93,9 @@ export class Conditionals {
     const test = { context, reader, start: conditional.start, index }
     if (directive.text !== 'if' && directive.text !== 'elif') {
       const name = macros.readName(directive, reader)
-      const holds = this.isDefined(name, conditional) !== directive.text.endsWith('ndef')
-      if (macros.find(name.text)?.givenAs === false) refuseTestOfFalse(test, name, holds)
+      const macro = macros.find(name.text)
+      const holds = isDefined(name, macro, conditional) !== directive.text.endsWith('ndef')
+      if (macro?.givenAs === false) refuseTestOfFalse(test, name, holds)
       return holds
     }
     const testedFalse = new Map<LooseToken, LooseToken>()
@@ -120,22 +121,15 @@ export class Conditionals {
       }
       if (token.text === 'defined') {
         const name = this.readDefined(token, expander)
-        token = answer(token, this.isDefined(name, conditional))
-        if (macros.find(name.text)?.givenAs === false) testedFalse.set(token, name)
+        const macro = macros.find(name.text)
+        token = answer(token, isDefined(name, macro, conditional))
+        if (macro?.givenAs === false) testedFalse.set(token, name)
       } else if (token.text === '__has_include') {
         token = answer(token, this.readHasInclude(token, expander))
       }
       tokens.push(token)
     }
     return tokens
-  }
-
-  private isDefined(name: LooseToken, conditional: Conditional): boolean {
-    const macro = this.macros.find(name.text)
-    if (macro?.givenAs !== null) return macro !== undefined
-    conditional.testedOff ??= []
-    conditional.testedOff.push(name.text)
-    return false
   }
 
   private readDefined(operator: LooseToken, expander: Expander): LooseToken {
@@ -160,6 +154,13 @@ export class Conditionals {
     const message = `'__has_include' takes a path, as in '__has_include("a.hlsli")'`
     return this.context.fail('bad-directive', message, operator)
   }
+}
+
+function isDefined(name: LooseToken, macro: Macro | undefined, conditional: Conditional): boolean {
+  if (macro?.givenAs !== null) return macro !== undefined
+  conditional.testedOff ??= []
+  conditional.testedOff.push(name.text)
+  return false
 }
 
 function answer(operator: LooseToken, holds: boolean): LooseToken {

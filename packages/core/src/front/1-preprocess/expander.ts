@@ -66,7 +66,7 @@ export class Expander {
     const body = macros.bodyOf(macro)
     if (body.length !== 1) return undefined
     const { kind, text, location } = body[0]
-    if (kind < Token.Number || macros.find(text) !== undefined) return undefined
+    if (kind < Token.Number || macros.findAt(macro.reader.scanned, macro.nameAt + 1)) return undefined
     return looseToken(kind, text, location, outermostExpansion(name), name.followsSpace)
   }
 

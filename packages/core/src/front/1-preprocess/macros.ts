@@ -2,7 +2,7 @@ import type { Context } from './context.ts'
 import { type LooseToken, looseToken } from './locations.ts'
 import { isComputedMacro } from './predefined.ts'
 import { type Reader, readerOfText } from './reader.ts'
-import { KIND_BITS, type ParameterList } from './scanned-file.ts'
+import { KIND_BITS, KIND_MASK, type ParameterList, type ScannedFile } from './scanned-file.ts'
 import { Scanner } from './scanner.ts'
 import { Token } from './token.ts'
 import { BUCKET_COUNT, bucketOf, isReserved, RESERVED_BUCKET } from './words.ts'
@@ -41,7 +41,7 @@ export function nameOf({ reader, nameAt }: Macro): LooseToken | undefined {
 /** The macros in force. */
 export class MacroTable {
   /** 0 for a bucket of words in which no macro was ever defined, which spares most words the look-up. */
-  readonly usedBuckets = new Uint8Array(BUCKET_COUNT)
+  private readonly usedBuckets = new Uint8Array(BUCKET_COUNT)
   private readonly context: Context
   /** `null` is a predefined macro that was undefined. */
   private readonly macros = new Map<string, Macro | null>()
@@ -61,6 +61,13 @@ export class MacroTable {
     const macro = this.macros.get(name)
     if (macro !== undefined) return macro ?? undefined
     return isReserved(name) ? this.findPredefined(name) : undefined
+  }
+
+  /** The same for a token of a file, which need not be a word. */
+  findAt({ codes, texts }: ScannedFile, index: number): Macro | undefined {
+    const code = codes[index]
+    const mayBeMacro = (code & KIND_MASK) >= Token.Identifier && this.usedBuckets[code >> KIND_BITS] !== 0
+    return mayBeMacro ? this.find(texts[index]) : undefined
   }
 
   /** Not so for one given as `false` or `null`, whose tests have rules of their own. */
@@ -111,7 +118,7 @@ export class MacroTable {
     const nameAt = reader.at - 1
     const hasParameters = reader.peek() === Token.LeftParen && !reader.followsSpace(reader.at)
     const macro = createMacro(reader, nameAt, hasParameters ? this.parametersAt(name, reader) : undefined)
-    const previous = this.macros.get(name.text)
+    const previous = this.find(name.text)
     if (previous?.reader !== undefined && this.signature(previous, name) !== this.signature(macro, name)) {
       const { context } = this
       const notes = [{ message: 'the earlier definition is here', where: context.span(nameOf(previous)!) }]

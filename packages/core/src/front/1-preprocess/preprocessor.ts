@@ -7,7 +7,6 @@ import { type LooseToken, useStart } from './locations.ts'
 import { MacroTable } from './macros.ts'
 import { applyPragma } from './pragmas.ts'
 import { type Reader, readerOfText } from './reader.ts'
-import { KIND_BITS, KIND_MASK } from './scanned-file.ts'
 import { Token } from './token.ts'
 
 /** The main loop: it copies tokens from the files to the stream, and hands over at a directive or a macro. */
@@ -64,18 +63,15 @@ export class Preprocessor implements TokenSource {
   /** Stops at the first token that needs more than copying. */
   private copyPlainTokens(reader: Reader): void {
     const { macros } = this
-    const { usedBuckets } = macros
     const { stream } = this.context
-    const { codes, texts } = reader.scanned
+    const { scanned } = reader
     const limit = reader.at + LIMITS.tokens - stream.length
-    const kinds = stream.runs.reserve(codes.length - reader.at)
+    const kinds = stream.runs.reserve(scanned.tokenCount - reader.at)
     const shift = stream.length - reader.at
     let end = reader.at
     for (; end < limit; end++) {
-      const code = codes[end]
-      const kind = code & KIND_MASK
-      if (kind < Token.Number) break
-      if (kind >= Token.Identifier && usedBuckets[code >> KIND_BITS] !== 0 && macros.find(texts[end])) break
+      const kind = scanned.kindAt(end)
+      if (kind < Token.Number || macros.findAt(scanned, end) !== undefined) break
       kinds[end + shift] = kind
     }
     stream.runs.addText(reader, reader.at, end)
