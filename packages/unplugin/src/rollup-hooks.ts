@@ -12,7 +12,7 @@ import {
   withHotUpdates,
 } from '@unplugin-hlsl/host'
 import type { LoadResult, Plugin, PluginContext, ResolvedId, ResolveIdHook, RollupLog } from 'rollup'
-import { idFilter } from './id-filter.ts'
+import { idFilter, queryFilter } from './id-filter.ts'
 
 export const PLUGIN_NAME = 'unplugin-hlsl'
 
@@ -93,7 +93,7 @@ export function resolveQueryHook(
   modules: () => ShaderModules,
 ): { filter: { id: RegExp }; handler: ResolveId } {
   return {
-    filter: idFilter(options),
+    filter: queryFilter(options),
     async handler(specifier, importer, resolveOptions) {
       const { file, query } = parseRequest(specifier)
       if (query === '') return null
