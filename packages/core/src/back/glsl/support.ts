@@ -2,7 +2,7 @@
 import { type Position, WHOLE_FILE } from '../../diagnostics/span.ts'
 import { type Instruction, type IrFunction, type Resource, Space } from '../../ir/module.ts'
 import { Op, standsInNoBlock } from '../../ir/ops.ts'
-import { partCount, type Type } from '../../ir/types.ts'
+import { partCount, type StructType, type Type } from '../../ir/types.ts'
 import { forEachInstruction } from '../../ir/walk.ts'
 import { checkForBrowsers, missingInBrowsers, stageName } from '../text/support.ts'
 import type { Target } from './target.ts'
@@ -12,12 +12,6 @@ const MOST_PARAMETERS = 255
 /** Helper functions need the rest of WebGL's 256. */
 const DEEPEST_CALL = 250
 const MOST_VARIABLE_SCALARS = 16_383
-
-const MISSING_OPERATIONS: Partial<Record<Op, string>> = {
-  [Op.Subgroup]: 'wave operations',
-  [Op.Atomic]: 'atomic operations',
-  [Op.Barrier]: 'barriers',
-}
 
 export function isDrawingStage(stage: string): boolean {
   return stage === 'vertex' || stage === 'fragment'
@@ -70,8 +64,9 @@ function warnOfIgnored({ module, reporter }: Target): void {
 function checkOperation(target: Target, instruction: Instruction, at: Position): void {
   const { op, operands, data } = instruction
   checkForBrowsers(target, instruction, at)
-  const missing = MISSING_OPERATIONS[op]
-  if (missing !== undefined) target.refuse(missing, at)
+  if (op === Op.Subgroup) target.refuse('wave operations', at)
+  if (op === Op.Atomic) target.refuse('atomic operations', at)
+  if (op === Op.Barrier) target.refuse('barriers', at)
   if (op === Op.Resource) checkResource(target, data as Resource, at)
   if (op === Op.Store && operands[0].space === Space.Buffer) target.refuse('way to write to a buffer', at)
   if (op === Op.Counter) target.refuse('counters in buffers', at)
@@ -92,8 +87,6 @@ function missingTexture({ type }: Resource): string | undefined {
 }
 
 function checkType(target: Target, type: Type, at: Position, checked: Set<Type>): void {
-  if (checked.has(type)) return
-  checked.add(type)
   if (type.kind === 'scalar') {
     if (type.bits === 32 || type.class === 'bool') return
     const name = type.bits === 64 && type.class === 'float' ? 'double' : `${type.class}${type.bits}_t`
@@ -101,6 +94,8 @@ function checkType(target: Target, type: Type, at: Position, checked: Set<Type>)
     target.refuse(`${type.bits}-bit numbers ('${name}')`, at, advice)
   }
   if (type.kind === 'vector' || type.kind === 'matrix') return checkType(target, type.element, at, checked)
+  if (checked.has(type)) return
+  checked.add(type)
   if (type.kind === 'array') checkType(target, type.element, at, checked)
   else if (type.kind === 'struct') for (const member of type.members) checkType(target, member.type, at, checked)
   else return
@@ -116,21 +111,22 @@ interface Measures {
   readonly scalars: number
 }
 
-const measures = new WeakMap<Type, Measures>()
-
 export function measure(type: Type): Measures {
-  let known = measures.get(type)
-  if (known === undefined) measures.set(type, (known = measureAnew(type)))
-  return known
-}
-
-function measureAnew(type: Type): Measures {
-  if (type.kind === 'struct') {
-    const members = type.members.map((member) => measure(member.type))
-    const depth = members.reduce((deepest, member) => Math.max(deepest, member.depth), 0) + 1
-    return { depth, scalars: members.reduce((sum, member) => sum + member.scalars, 0) }
-  }
+  if (type.kind === 'struct') return measureStruct(type)
   if (!('element' in type)) return { depth: 0, scalars: 1 }
   const { depth, scalars } = measure(type.element)
   return { depth: type.element.kind === 'array' ? depth + 1 : depth, scalars: scalars * partCount(type) }
+}
+
+const structMeasures = new WeakMap<StructType, Measures>()
+
+function measureStruct(type: StructType): Measures {
+  let known = structMeasures.get(type)
+  if (known === undefined) {
+    const members = type.members.map((member) => measure(member.type))
+    const depth = members.reduce((deepest, member) => Math.max(deepest, member.depth), 0) + 1
+    known = { depth, scalars: members.reduce((sum, member) => sum + member.scalars, 0) }
+    structMeasures.set(type, known)
+  }
+  return known
 }

@@ -53,21 +53,22 @@ export function printModule(target: Target): GlslText {
   const directives = paragraphs([extensions.join('') + PRECISIONS])
   const declarations = paragraphs([...types.declarations, ...interfaceSections, ...constants, variables.join('\n')])
   const definitions = paragraphs([...target.helpers.values(), ...functions])
+  const lengthOf = (text: string): number => (target.isMapped ? withoutMarks(text) : text).length
   const start = VERSION.length + directives.length
-  const functionsStart = start + withoutMarks(declarations).length
+  const functionsStart = start + lengthOf(declarations)
   return {
     text: `${VERSION}${directives}${declarations}${definitions}${main}\n`,
     parts: {
       directives: VERSION.length,
       declarations: start,
       functions: functionsStart,
-      main: functionsStart + withoutMarks(definitions).length,
+      main: functionsStart + lengthOf(definitions),
     },
   }
 }
 
 function paragraphs(sections: string[]): string {
-  return sections.map((section) => (section === '' ? '' : `${section}\n\n`)).join('')
+  return sections.reduce((text, section) => (section === '' ? text : `${text}${section}\n\n`), '')
 }
 
 function declareInterface(target: Target, values: ExpressionWriter): string[] {

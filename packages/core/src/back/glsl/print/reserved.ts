@@ -24,7 +24,7 @@ const FUNCTIONS = `abs acos acosh all any asin asinh atan atanh bitCount bitfiel
 const FUNCTION_FAMILIES =
   /^(texture([23]D|Cube)?(Proj)?(Lod|Grad|Size|Gather)?(Offset)?(EXT)?|texelFetch(Offset)?|(un)?pack(Half|[SU]norm)(2x16|4x8))$/
 
-const FORBIDDEN_PREFIX = /^(gl_|GL_|_?webgl_|hlsl_|HLSL_)/
+const FORBIDDEN_PREFIX = /^(gl|GL|_?webgl|hlsl|HLSL)(_|$)/
 const LONGEST_NAME = 200
 
 let keywords: Set<string> | undefined
@@ -37,7 +37,7 @@ export const GLSL_VOCABULARY: Vocabulary = {
   /** No name may hold two underscores in a row, even once it has a suffix. */
   repair(identifier) {
     const name = identifier.slice(0, LONGEST_NAME)
-    const single = name.includes('_') ? name.replace(/__+/g, '_').replace(/_$/, '') : name
-    return FORBIDDEN_PREFIX.test(`${single}_`) ? `v${single}` : single
+    const single = name.includes('__') || name.endsWith('_') ? name.replace(/__+/g, '_').replace(/_$/, '') : name
+    return FORBIDDEN_PREFIX.test(single) ? `v${single}` : single
   },
 }
