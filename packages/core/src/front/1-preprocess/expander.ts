@@ -139,12 +139,17 @@ export class Expander {
     expansion: Expansion,
     written: LooseToken[][],
   ): LooseToken[] {
-    const { context, macros, depth } = this
+    const { context, macros } = this
     const done: (LooseToken[] | undefined)[] = []
-    const expanded = (index: number): LooseToken[] =>
-      (done[index] ??= new Expander(context, macros, undefined, depth + 1).insert(written[index]).rest())
+    const expanded = (index: number): LooseToken[] => (done[index] ??= this.expandArgument(written[index]))
     context.spend(body.length + 1, expansion.name)
     return substitute({ context, macros, macro, expansion, written, expanded }, body)
+  }
+
+  private expandArgument(tokens: LooseToken[]): LooseToken[] {
+    const { context, macros, depth } = this
+    const hasMacro = tokens.some(({ kind, text }) => kind >= Token.Identifier && macros.find(text) !== undefined)
+    return hasMacro ? new Expander(context, macros, undefined, depth + 1).insert(tokens).rest() : tokens
   }
 
   /** Returns the closing parenthesis. */
@@ -167,11 +172,9 @@ export class Expander {
   }
 
   private splitExpandedArguments({ indices, isVariadic }: ParameterList, written: LooseToken[][]): void {
-    const { context, macros, depth } = this
+    const { context, depth } = this
     if (isVariadic || depth > LIMITS.macroDepth || !dialectOf(context.options).splitsExpandedArguments) return
-    const pieces = written.flatMap((argument) =>
-      splitAtCommas(new Expander(context, macros, undefined, depth + 1).insert(argument).rest()),
-    )
+    const pieces = written.flatMap((argument) => splitAtCommas(this.expandArgument(argument)))
     if (pieces.length === indices.size) written.splice(0, written.length, ...pieces)
   }
 
