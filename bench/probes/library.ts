@@ -4,7 +4,7 @@ import { EDITED, MATERIAL, SWITCHES, variantDefines } from '../app/library.ts'
 import { minima, timed } from '../timing.ts'
 import { expectCached, nodeEntry, startBuild } from './built-package.ts'
 
-const ROUNDS = 5
+const ROUNDS = 10
 const UNCACHED = { cache: false, onCompile: expectCached(false) }
 
 /** Milliseconds for one variant, warm. Each is a compile or an import of its own, which every version can do. */
