@@ -17,9 +17,8 @@ export function ratio(label: string, value: number, base: number, unit: string, 
   return { label, value: value / base, unit: 'x', atMost, detail: `${rounded(value)} / ${rounded(base)} ${unit}` }
 }
 
-/** For a figure that differs from one process to the next by more than its distance from the target. */
-export function medianOf(runs: number, measure: () => Figure): Figure {
-  return Array.from({ length: runs }, measure).sort((a, b) => a.value - b.value)[Math.floor(runs / 2)]
+export function medianOf(figures: Figure[]): Figure {
+  return figures.toSorted((a, b) => a.value - b.value)[Math.floor(figures.length / 2)]
 }
 
 /** Stands in for the figures of a measurement that crashed, timed out or gave the wrong answer. */

@@ -7,7 +7,7 @@ import type { default as hlsl, Options } from '../../packages/vite-plugin/src/in
 import { INCLUDE_FOLDER, shaderName } from '../app/shaders.ts'
 
 const load = createRequire(import.meta.url)
-const OWN_NAME = 'unplugin-hlsl'
+export const OWN_NAME = 'unplugin-hlsl'
 
 export const compilerEntry = (): typeof Compiler => load('unplugin-hlsl/compiler')
 export const nodeEntry = (packageName = OWN_NAME): typeof NodeEntry => load(`${packageName}/node`)

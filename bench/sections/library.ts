@@ -1,4 +1,5 @@
-import { type Figure, ratio } from '../figures.ts'
+import { type Figure, medianOf, ratio } from '../figures.ts'
+import { OWN_NAME } from '../probes/built-package.ts'
 import { installRelease, RELEASE } from '../release.ts'
 import type { Workspace } from '../workspace.ts'
 
@@ -18,22 +19,15 @@ function leastOf<Key extends string>(runs: Record<Key, number>[], key: Key): num
 }
 
 function warmFigures(workspace: Workspace): Figure[] {
-  const hasRelease = installRelease(workspace)
-  const runs = Array.from({ length: RUNS }, () => ({
-    now: workspace.probe('timeLibrary', 'unplugin-hlsl'),
-    release: hasRelease ? [workspace.probe('timeLibrary', RELEASE.packageName)] : [],
-  }))
-  return (['compileFile', 'plugin'] as const).map((way): Figure => {
-    const now = leastOf(
-      runs.map((run) => run.now),
-      way,
-    )
-    const label = `A library's variant through ${WAYS[way]}`
-    if (!hasRelease) return { label, value: now, unit: 'ms', detail: `no commit ${RELEASE.commit} to compare with` }
-    const release = leastOf(
-      runs.flatMap((run) => run.release),
-      way,
-    )
-    return { ...ratio(`${label}: ${RELEASE.version} / now`, release, now, 'ms'), atLeast: LEAST_TIMES_RELEASE }
+  const packageNames = installRelease(workspace) ? [OWN_NAME, RELEASE.packageName] : [OWN_NAME]
+  return (['compileFile', 'plugin'] as const).map((way) => {
+    const rounds = workspace.probe('timeLibrary', way, packageNames)
+    return medianOf(rounds.map(([now, release]) => figureOf(`A library's variant through ${WAYS[way]}`, now, release)))
   })
+}
+
+function figureOf(label: string, now: number, release: number | undefined): Figure {
+  if (release === undefined)
+    return { label, value: now, unit: 'ms', detail: `no commit ${RELEASE.commit} to compare with` }
+  return { ...ratio(`${label}: ${RELEASE.version} / now`, release, now, 'ms'), atLeast: LEAST_TIMES_RELEASE }
 }
