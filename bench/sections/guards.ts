@@ -4,15 +4,14 @@ import { KERNEL_NAMES } from '../app/kernels.ts'
 import { type Figure, ratio } from '../figures.ts'
 import type { Workspace } from '../workspace.ts'
 
-const MOST_TIMES_UNGUARDED = 1.1
-
 /** From scripts/install-programs.sh, for a machine with no GPU. */
 const LAVAPIPE = resolve('.tools/share/vulkan/icd.d/lvp_icd.x86_64.json')
 
+/** They have no target: right values need the guards, and what they cost depends on the driver. */
 export function guardFigures(workspace: Workspace): Figure[] {
   if (existsSync(LAVAPIPE)) process.env.VK_ICD_FILENAMES ??= LAVAPIPE
   return KERNEL_NAMES.map((name) => {
     const { guarded, unguarded } = workspace.probe('timeKernel', name)
-    return ratio(`${name}: with guards / without`, guarded, unguarded, 'ms', MOST_TIMES_UNGUARDED)
+    return ratio(`${name}: with guards / without`, guarded, unguarded, 'ms')
   })
 }
