@@ -110,8 +110,8 @@ export class Directives {
 
   private define(name: LooseToken): void {
     const { macros, current } = this
-    const staysOff = current.conditionals.isDefaultFor(name.text) && macros.find(name.text)?.givenAs === null
-    if (!staysOff) macros.define(name, current.reader)
+    const isOff = macros.find(name.text)?.givenAs === null
+    if (!isOff || !current.conditionals.isDefaultFor(name.text)) macros.define(name, current.reader)
   }
 
   private expandLine(): LooseToken[] {

@@ -118,7 +118,7 @@ export class MacroTable {
     const nameAt = reader.at - 1
     const hasParameters = reader.peek() === Token.LeftParen && !reader.followsSpace(reader.at)
     const macro = createMacro(reader, nameAt, hasParameters ? this.parametersAt(name, reader) : undefined)
-    const previous = this.find(name.text)
+    const previous = this.macros.get(name.text)
     if (previous?.reader !== undefined && this.signature(previous, name) !== this.signature(macro, name)) {
       const { context } = this
       const notes = [{ message: 'the earlier definition is here', where: context.span(nameOf(previous)!) }]
