@@ -34,7 +34,7 @@ export const size = (value: number) => `#define SIZE ${value}\n`
 export const BROKEN = '#define SIZE 1\nstatic const float value = oops;\n'
 
 /** An include with a warning on line 2. */
-export const TRUNCATING = '#define SIZE 1\nstatic const float2 firstTwo = float4(1, 2, 3, 4);\n'
+export const TRUNCATING = '#define SIZE firstTwo.x\nstatic const int2 firstTwo = int4(1, 2, 3, 4);\n'
 
 export const MESH = `cbuffer Material : register(b0) { float4 tint; };
 float4 VSMain(float3 position : POSITION) : SV_Position { return float4(position, 1); }
