@@ -2,7 +2,7 @@ import { ratio, type Figure } from '../figures.ts'
 import { minima } from '../timing.ts'
 import { SHADER_COUNT, type Workspace } from '../workspace.ts'
 
-const ROUNDS = 9
+const ROUNDS = 21
 const MOST_TIMES_READY_MADE = 1.2
 
 export function viteFigures(workspace: Workspace): Figure[] {

@@ -2,8 +2,12 @@ import { readdirSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 
 /** A POSIX path that `resolve` would return as it is. Before it is optimised, `resolve` costs as much as a read. */
-export function isPlainAbsolute(path: string): boolean {
+function isPlainAbsolute(path: string): boolean {
   return sep === '/' && path.startsWith('/') && !/\/(\.|\/|$)/.test(path)
+}
+
+export function absolute(path: string): string {
+  return isPlainAbsolute(path) ? path : resolve(path)
 }
 
 export function pathIn(folder: string, path: string): string {

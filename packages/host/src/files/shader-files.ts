@@ -9,7 +9,7 @@ import {
 } from '@unplugin-hlsl/core/api'
 import { fileDiagnostic } from './file-diagnostic.ts'
 import type { IncludeDirs } from './include-dirs.ts'
-import { findIgnoringCase, isPackagePath, isPlainAbsolute, isScript, packageFolders, pathIn } from './include-paths.ts'
+import { absolute, findIgnoringCase, isPackagePath, isScript, packageFolders, pathIn } from './include-paths.ts'
 import { exportedPaths } from './package-exports.ts'
 import { readSource, readSourceIfPresent } from './read-source.ts'
 import { scannedSources } from './scanned-sources.ts'
@@ -55,7 +55,7 @@ export class ShaderFiles {
     snapshot: FileSnapshot = new Map(),
     rules: ProjectRules = {},
   ) {
-    this.fileName = isPlainAbsolute(path) ? path : resolve(path)
+    this.fileName = absolute(path)
     this.source = source ?? readSource(this.fileName)
     this.includeDirs = includeDirs
     this.snapshot = snapshot

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { CompileError, type CompileOptions } from '@unplugin-hlsl/core/api'
 import { fileDiagnostic } from '../files/file-diagnostic.ts'
-import { foldersUpFrom, pathIn } from '../files/include-paths.ts'
+import { absolute, foldersUpFrom, pathIn } from '../files/include-paths.ts'
 import { readSource } from '../files/read-source.ts'
 import type { FileSnapshot } from '../files/shader-files.ts'
 import schema from './config.schema.json'
@@ -20,7 +20,7 @@ const pathsBySnapshot = new WeakMap<FileSnapshot, Map<string, string | undefined
 export function findConfig(shader: string, snapshot: FileSnapshot = new Map()): string | undefined {
   const known = pathsBySnapshot.get(snapshot) ?? new Map<string, string | undefined>()
   pathsBySnapshot.set(snapshot, known)
-  const folder = resolve(dirname(shader))
+  const folder = absolute(dirname(shader))
   if (!known.has(folder)) {
     const candidates = foldersUpFrom(folder).map((each) => pathIn(each, CONFIG_FILE))
     known.set(
