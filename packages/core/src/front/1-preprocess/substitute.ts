@@ -61,13 +61,7 @@ export function substitute(invocation: Invocation, body: readonly LooseToken[]):
         token,
       )
     } else {
-      const copy = looseToken(token.kind, token.text, token.location, expansion, token.followsSpace)
-      if (!isPasting) {
-        result.push(copy)
-        isLeftEmpty = false
-        continue
-      }
-      piece = [copy]
+      piece = [looseToken(token.kind, token.text, token.location, expansion, token.followsSpace)]
     }
     context.spend(piece.length + 1, expansion.name)
     if (isStringified) piece = [stringify(invocation, piece, token)]
