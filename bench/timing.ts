@@ -16,16 +16,11 @@ export function minima<Name extends string>(
   return least
 }
 
-export type Work = (item: number) => unknown
-
-/**
- * For each side, the sum of every item's least time. A side starts anew in each round. They take turns item by item,
- * so even a short busy spell falls on all of them.
- */
-export function sumsOfMinima(rounds: number, count: number, sides: (() => Work)[]): number[] {
+/** For each side, the sum of every item's least time. They take turns by item, so a short busy spell falls on all. */
+export function sumsOfMinima(rounds: number, count: number, sides: ((item: number) => unknown)[]): number[] {
   const least = sides.map(() => new Array<number>(count).fill(Infinity))
   for (let round = 0; round < rounds; round++) {
-    const turns = sides.map((start, side) => ({ work: start(), times: least[side] }))
+    const turns = sides.map((work, side) => ({ work, times: least[side] }))
     // What ran just before has warmed the processor's caches, so the order changes from round to round.
     turns.push(...turns.splice(0, Math.floor(round / 2) % turns.length))
     if (round % 2 === 1) turns.reverse()

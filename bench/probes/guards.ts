@@ -14,8 +14,8 @@ interface Pair {
   unguarded: number
 }
 
-/** Runs the kernel's WGSL on the adapter that Dawn chooses, and gives the pair whose ratio is the median. */
-export async function timeKernel(name: KernelName): Promise<Pair> {
+/** Runs the kernel's WGSL on the adapter that Dawn chooses, both ways in each round. */
+export async function timeKernel(name: KernelName): Promise<Pair[]> {
   const { create, globals } = load('webgpu')
   // Dawn shuts down once its instance is collected, so a global holds it.
   const { dawn } = Object.assign(globalThis, globals, { dawn: create([]) }) as { dawn: GPU }
@@ -32,7 +32,7 @@ export async function timeKernel(name: KernelName): Promise<Pair> {
   const error = await device.popErrorScope()
   if (error !== null) throw new Error(error.message)
   device.destroy()
-  return pairs.sort((a, b) => a.guarded / a.unguarded - b.guarded / b.unguarded)[ROUNDS >> 1]
+  return pairs
 }
 
 type Resources = Record<string, GPUBuffer | GPUTexture>

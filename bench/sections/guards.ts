@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { KERNEL_NAMES } from '../app/kernels.ts'
-import { type Figure, ratio } from '../figures.ts'
+import { type Figure, medianOf, ratio } from '../figures.ts'
 import type { Workspace } from '../workspace.ts'
 
 /** From scripts/install-programs.sh, for a machine with no GPU. */
@@ -11,7 +11,9 @@ const LAVAPIPE = resolve('.tools/share/vulkan/icd.d/lvp_icd.x86_64.json')
 export function guardFigures(workspace: Workspace): Figure[] {
   if (existsSync(LAVAPIPE)) process.env.VK_ICD_FILENAMES ??= LAVAPIPE
   return KERNEL_NAMES.map((name) => {
-    const { guarded, unguarded } = workspace.probe('timeKernel', name)
-    return ratio(`${name}: with guards / without`, guarded, unguarded, 'ms')
+    const pairs = workspace.probe('timeKernel', name)
+    return medianOf(
+      pairs.map(({ guarded, unguarded }) => ratio(`${name}: with guards / without`, guarded, unguarded, 'ms')),
+    )
   })
 }
